@@ -1,11 +1,11 @@
 /// The platforms whose ways of matching hosts and pins differ.
 package enum Platform: String, CaseIterable, Sendable {
-  case apple, android, okhttp, trustkit
+  case apple, android, okhttp, trustkit, pinwatch
 
-  /// TrustKit runs on top of Apple's own trust evaluation and ATS.
+  /// TrustKit and `PinwatchClient` run on top of Apple's own trust evaluation and ATS.
   package var usesAppleTrust: Bool {
     switch self {
-    case .apple, .trustkit: true
+    case .apple, .trustkit, .pinwatch: true
     case .android, .okhttp: false
     }
   }
@@ -14,7 +14,7 @@ package enum Platform: String, CaseIterable, Sendable {
   package var hasExpiry: Bool {
     switch self {
     case .android, .trustkit: true
-    case .apple, .okhttp: false
+    case .apple, .okhttp, .pinwatch: false
     }
   }
 
@@ -24,7 +24,7 @@ package enum Platform: String, CaseIterable, Sendable {
   /// Apple takes an empty list as pinned to nothing. The others leave the host unpinned.
   package var refusesOnEmptyList: Bool { self == .apple }
 
-  /// Apple's clients try every valid path. Android tries only the first that it finds, and TrustKit is inferred to.
+  /// Apple's clients try every valid path. Android tries only the first that it finds, and a delegate is given only one.
   var triesEveryPath: Bool { self == .apple }
 
   /// On Apple's platforms `includeSubdomains` covers one label: a.b.example.com is not under example.com.
@@ -33,7 +33,7 @@ package enum Platform: String, CaseIterable, Sendable {
   /// Whether only the most specific entry applies to a host. Otherwise the pins of all that cover it are pooled.
   var usesNearestEntryOnly: Bool {
     switch self {
-    case .android, .trustkit: true
+    case .android, .trustkit, .pinwatch: true
     case .apple, .okhttp: false
     }
   }
@@ -47,6 +47,7 @@ package enum Platform: String, CaseIterable, Sendable {
     case .android: "Android"
     case .okhttp: "OkHttp"
     case .trustkit: "TrustKit"
+    case .pinwatch: "PinwatchClient"
     }
   }
 }

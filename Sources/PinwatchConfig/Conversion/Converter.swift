@@ -227,7 +227,7 @@ struct Converter {
   private static func poolsPinsWithParents(_ platform: Platform) -> Bool {
     switch platform {
     case .apple, .okhttp: true
-    case .android, .trustkit: false
+    case .android, .trustkit, .pinwatch: false
     }
   }
 }
