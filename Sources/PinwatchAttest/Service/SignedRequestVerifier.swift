@@ -1,3 +1,4 @@
+import PinwatchCore
 import PinwatchPKI
 import PinwatchSupport
 
@@ -45,7 +46,7 @@ public struct SignedRequestVerifier: Sendable {
   /// A signature in DER can be 64 bytes long too, so its length does not tell which form it has.
   private static func isValid(_ signature: [UInt8], of text: [UInt8], by key: P256Key) -> Bool {
     if key.verifies(signature, of: text) { return true }
-    guard let encoded = P256Key.encodedSignature(fromRaw: signature) else { return false }
+    guard let encoded = ECDSASignature.der(fromRaw: signature) else { return false }
     return key.verifies(encoded, of: text)
   }
 }

@@ -1,5 +1,4 @@
 import COpenSSL
-import PinwatchCore
 
 /// Owns a P-256 public key that was given as a bare point. OpenSSL's decoders would take longer than a verification.
 package final class P256Key: @unchecked Sendable {
@@ -37,20 +36,5 @@ package final class P256Key: @unchecked Sendable {
     let digest = sha256(message)
     return EVP_PKEY_verify_init(context) == 1
       && EVP_PKEY_verify(context, signature, signature.count, digest, digest.count) == 1
-  }
-
-  /// The DER form of a signature that is 64 bytes: r, then s.
-  package static func encodedSignature(fromRaw raw: [UInt8]) -> [UInt8]? {
-    guard raw.count == 64 else { return nil }
-    let r = Self.encodeInteger(raw[..<32])
-    let s = Self.encodeInteger(raw[32...])
-    return DER.encode(tag: DER.Tag.sequence, content: r + s)
-  }
-
-  private static func encodeInteger(_ magnitude: ArraySlice<UInt8>) -> [UInt8] {
-    var content = Array(magnitude.drop { $0 == 0 })
-    // An INTEGER has at least one byte, and a top bit would make it negative.
-    if content.isEmpty || content[0] >= 0x80 { content.insert(0, at: 0) }
-    return DER.encode(tag: DER.Tag.integer, content: content)
   }
 }

@@ -46,7 +46,7 @@ import Testing
     }
     for round in 0..<1_000 {
       let der = try signature(time: round, nonce: "n", by: key)
-      #expect(try P256Key.encodedSignature(fromRaw: raw(der)) == der)
+      #expect(try ECDSASignature.der(fromRaw: raw(der)) == der)
     }
     try await send(signature: raw(signature(time: now, nonce: "n", by: key)))
     await expectRefusal(.signature) { try await send(nonce: "m", signature: [UInt8](repeating: 0, count: 64)) }
