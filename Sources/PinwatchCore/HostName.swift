@@ -7,6 +7,19 @@ package struct HostName: Hashable, Sendable, CustomStringConvertible {
     description = text
   }
 
+  /// Accepts a name in any letter case and with a trailing dot. Nil for one that could not go on the wire as it is, such
+  /// as a wildcard, a URL, a name with a port, or an international name that is not in its `xn--` form.
+  package init?(normalising text: String) {
+    let name = text.utf8.last == UInt8(ascii: ".") ? String(text.dropLast()) : text
+    let isIPv6 = name.utf8.count(where: { $0 == UInt8(ascii: ":") }) >= 2
+    let allowed = isIPv6 ? "0123456789abcdef:.".utf8 : "0123456789abcdefghijklmnopqrstuvwxyz-_.".utf8
+    let lowered = name.lowercased()
+    let labels = lowered.split(separator: ".", omittingEmptySubsequences: false)
+    guard name.allSatisfy(\.isASCII), lowered.utf8.allSatisfy(allowed.contains), !labels.contains(where: \.isEmpty)
+    else { return nil }
+    description = lowered
+  }
+
   /// Each domain above this one, nearest first. An address has none.
   package var ancestors: [HostName] {
     guard !isAddress else { return [] }
