@@ -5,7 +5,7 @@ package final class P256Key: @unchecked Sendable {
   /// Holds the curve alone, for other keys to copy.
   private static let curve: P256Key? = shim_generate_ec("P-256").map(P256Key.init)
 
-  private let pointer: OpaquePointer
+  let pointer: OpaquePointer
 
   private init(pointer: OpaquePointer) {
     self.pointer = pointer

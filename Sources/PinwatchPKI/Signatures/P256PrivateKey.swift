@@ -55,4 +55,19 @@ package final class P256PrivateKey: @unchecked Sendable {
     else { throw Failure() }
     return raw
   }
+
+  /// Plain ECDH: the 32 bytes of the x coordinate.
+  package func sharedSecret(with peer: P256Key) throws(Failure) -> [UInt8] {
+    let context = EVP_PKEY_CTX_new_from_pkey(nil, pointer, nil)
+    var secret = [UInt8](repeating: 0, count: HPKEContext.sharedSecretLength)
+    var count = secret.count
+    let succeeded = withExtendedLifetime(peer) {
+      context != nil && EVP_PKEY_derive_init(context) == 1 && EVP_PKEY_derive_set_peer(context, peer.pointer) == 1
+        && EVP_PKEY_derive(context, &secret, &count) == 1
+    }
+    EVP_PKEY_CTX_free(context)
+    ERR_clear_error()
+    guard succeeded, count == secret.count else { throw Failure() }
+    return secret
+  }
 }

@@ -1,0 +1,6 @@
+/// The SEC 1 encoding of a P-256 key that is given as its 32 secret bytes, as test vectors give it.
+package func sec1Key(scalar: [UInt8]) -> [UInt8] {
+  let versionAndLength: [UInt8] = [0x30, 0x31, 0x02, 0x01, 0x01, 0x04, 0x20]
+  let curve: [UInt8] = [0xa0, 0x0a, 0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07]
+  return versionAndLength + scalar + curve
+}
