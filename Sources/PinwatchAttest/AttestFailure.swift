@@ -41,6 +41,10 @@ public struct AttestFailure: Error, Sendable, CustomStringConvertible {
     public static let time: Reason = Reason(description: "time")
     /// A signed request's nonce has been seen before.
     public static let replay: Reason = Reason(description: "replay")
+    /// A body is sealed to a key that the server does not have.
+    public static let sealingKey: Reason = Reason(description: "sealing-key")
+    /// A sealed body was altered, or was sealed to another key or for another request.
+    public static let decryption: Reason = Reason(description: "decryption")
   }
 
   public let reason: Reason
