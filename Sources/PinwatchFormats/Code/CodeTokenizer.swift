@@ -17,6 +17,9 @@ package struct CodeTokenizer {
     "==", "!=", "<=", ">=", "=>", "->", "+=", "?.", "?:", "??", "&&", "||", "::",
   ]
   private static let lineFeed: UInt8 = UInt8(ascii: "\n")
+  private static let controlEscapes: [UInt8: UInt8] = [
+    UInt8(ascii: "n"): lineFeed, UInt8(ascii: "r"): 0x0d, UInt8(ascii: "t"): 0x09, UInt8(ascii: "0"): 0,
+  ]
 
   private let language: CodeLanguage
   private var rest: ArraySlice<UInt8>
@@ -120,7 +123,7 @@ package struct CodeTokenizer {
         parts += [.text(wholeText[pieceStart...].text), .code(code)]
         pieceStart = wholeText.count
       } else if byte == UInt8(ascii: "\\"), quoting.hasEscapes, let escaped = rest.dropFirst().first {
-        wholeText.append(escaped == UInt8(ascii: "n") ? Self.lineFeed : escaped)
+        wholeText.append(Self.controlEscapes[escaped] ?? escaped)
         advance(2)
       } else {
         wholeText.append(byte)

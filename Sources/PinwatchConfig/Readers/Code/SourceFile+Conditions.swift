@@ -45,20 +45,22 @@ extension SourceFile {
     if let condition = condition(before: start) { return Branch(start: start, condition: condition) }
     guard let outer = self[start].flatMap({ _ in enclosers[start] }), has("{", at: outer) else { return nil }
     let keyword = has(")", at: outer - 1) ? partner(of: outer - 1) - 1 : outer - 1
-    return has("when", at: keyword) || has("switch", at: keyword) ? Branch(start: start) : nil
+    let isSwitch = has("when", at: keyword) || has("switch", at: keyword) || findSwift("switch", before: outer) != nil
+    return isSwitch ? Branch(start: start) : nil
   }
 
-  /// Swift writes no parentheses, so its `if` is looked for on the line of the brace.
-  private func condition(before body: Int) -> [String]? {
-    var keyword: Int?
-    if has(")", at: body - 1), has("if", at: partner(of: body - 1) - 1) {
-      keyword = partner(of: body - 1) - 1
-    } else if language == .swift, has("{", at: body) {
-      let line = (max(0, body - Self.longestCondition)..<body).reversed().prefix {
-        tokens[$0].line == tokens[body].line && !has("{", at: $0)
-      }
-      keyword = line.first { has("if", at: $0) }
+  /// Swift writes no parentheses, so its keyword is looked for on the line of the brace.
+  private func findSwift(_ keyword: String, before body: Int) -> Int? {
+    guard language == .swift, has("{", at: body) else { return nil }
+    let line = (max(0, body - Self.longestCondition)..<body).reversed().prefix {
+      tokens[$0].line == tokens[body].line && !has("{", at: $0)
     }
+    return line.first { has(keyword, at: $0) }
+  }
+
+  private func condition(before body: Int) -> [String]? {
+    let hasParentheses = has(")", at: body - 1) && has("if", at: partner(of: body - 1) - 1)
+    let keyword = hasParentheses ? partner(of: body - 1) - 1 : findSwift("if", before: body)
     guard let keyword, keyword < body, !has("#", at: keyword - 1) else { return nil }
     return tokens[keyword + 1..<body].prefix(Self.longestCondition).map(\.text).filter { $0 != "(" && $0 != ")" }
   }
