@@ -31,7 +31,7 @@ package enum Mechanism: String, Sendable {
   case pinSet = "pin-set"
   case pinnedDomains = "NSPinnedDomains"
   case networkSecurityConfig = "network-security-config"
-  case okhttp, ktor, trustkit, alamofire, afnetworking, flutter, cordova, capacitor, dotnet, dex, binary, code
+  case pinwatch, okhttp, ktor, trustkit, alamofire, afnetworking, flutter, cordova, capacitor, dotnet, dex, binary, code
   case urlSession = "urlsession"
   case reactNative = "react-native"
   case bundledCertificate = "bundled-certificate"

@@ -24,7 +24,7 @@ extension Option {
 extension Command {
   static let export: Command = Command(
     name: "export", operands: "INPUT --to FORMAT",
-    summary: "Write a config's pins for Info.plist, Android, OkHttp, TrustKit or curl.",
+    summary: "Write pins for Info.plist, Android, Swift, OkHttp, TrustKit or curl.",
     discussion: """
       It warns wherever the meaning changes, and writes nothing if there is an error that shows without a connection. \
       --to pinset imports an app's own config, flaws and all. With --into or --verify, the file shows the format.
@@ -34,6 +34,7 @@ extension Command {
     examples: [
       ("Pins/pins.json --to plist", "A snippet to paste into Info.plist"),
       ("Pins/pins.json --into App/Info.plist", "Or edit the file"),
+      ("Pins/pins.json --to swift > Pins.swift", "The policy for PinwatchClient"),
       ("Pins/pins.json --to okhttp --verify Pinning.kt", "Has this copy drifted?"),
       ("App.ipa --to pinset > Pins/3.2.json", "Record what a release pins"),
     ], run: runExport)

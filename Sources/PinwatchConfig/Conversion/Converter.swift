@@ -156,7 +156,7 @@ struct Converter {
       return nil
     case .trustkit:
       if domain.includeSubdomains { warn(domain, "is excluded alone: TrustKit pins its subdomains") }
-    case .android:
+    case .android, .swift:
       break
     }
     var exclusion = domain
@@ -236,13 +236,13 @@ extension ExportFormat {
   fileprivate var holdsATSSettings: Bool {
     switch self {
     case .plist, .trustkit, .pinset: true
-    case .android, .okhttp, .curl: false
+    case .android, .okhttp, .swift, .curl: false
     }
   }
 
   fileprivate var hasReportOnlyPins: Bool {
     switch self {
-    case .trustkit, .pinset: true
+    case .trustkit, .swift, .pinset: true
     case .plist, .android, .okhttp, .curl: false
     }
   }

@@ -12,7 +12,7 @@ extension ExportFormat {
       try Self.editPlist(bytes, at: location) { _ in [PlistWriter.security(for: config)] }
     case .trustkit:
       try Self.editPlist(bytes, at: location) { PlistWriter.trustKit(for: config, existing: $0) }
-    case .okhttp, .curl, .pinset:
+    case .okhttp, .swift, .curl, .pinset:
       throw Self.refusal(notBeing: "a property list", at: location)
     }
   }

@@ -2,7 +2,7 @@ import PinwatchCore
 
 /// What pins can be written as. The raw value is the name that `--to` takes.
 package enum ExportFormat: String, CaseIterable, Sendable {
-  case plist, android, okhttp, trustkit, curl, pinset
+  case plist, android, okhttp, trustkit, swift, curl, pinset
 
   /// Whose rules the exported pins will be read by. curl compares only the leaf, as Apple's leaf list does.
   package var platform: Platform? {
@@ -11,6 +11,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .android: .android
     case .okhttp: .okhttp
     case .trustkit: .trustkit
+    case .swift: .pinwatch
     case .pinset: nil
     }
   }
@@ -21,7 +22,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .plist: .infoPlist
     case .trustkit: .trustKit
     case .android: .android
-    case .okhttp, .curl, .pinset: nil
+    case .okhttp, .swift, .curl, .pinset: nil
     }
   }
 
@@ -34,6 +35,11 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .pinSet, .expoPlugin: self = .pinset
     case .pinnerCalls: self = .okhttp
     }
+  }
+
+  /// The same, for a config that may be in the code of either of two libraries.
+  package init(writing config: AppConfig) {
+    self = config.codeMechanism == .pinwatch ? .swift : ExportFormat(of: config.format)
   }
 
   /// What no export in this format covers.
@@ -49,6 +55,8 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .okhttp: ["give the pinner to OkHttpClient.Builder().certificatePinner(…); '**.' needs OkHttp 4.3"]
     case .trustkit:
       ["TrustKit checks only the sessions whose delegate calls it, unless TSKSwizzleNetworkDelegates is on"]
+    case .swift:
+      ["give the policy to Pinning(policy: .builtIn); it covers only the requests and sessions that go through that"]
     case .curl: ["curl compares only the leaf's key, and only at the first URL, not after a redirect"]
     case .pinset: []
     }
@@ -61,6 +69,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .trustkit: PlistWriter.text(of: PlistWriter.trustKit(for: config), isStandalone: isStandalone)
     case .android: AndroidWriter().document(for: config)
     case .okhttp: CodeWriter.okHTTP(for: config)
+    case .swift: SwiftWriter.file(for: config)
     case .curl: CodeWriter.curl(for: config)
     case .pinset: config.json
     }

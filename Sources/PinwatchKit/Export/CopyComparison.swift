@@ -20,7 +20,7 @@ struct CopyComparison {
 
   /// What stands for a file that has nothing for the export's platform.
   func emptyCopy(at location: Location) -> LoadedConfig {
-    let format = export.format.editedFormat ?? .pinSet
+    let format = export.format.editedFormat ?? (export.format == .swift ? .pinnerCalls : .pinSet)
     return LoadedConfig(AppConfig(origin: location, format: format, platforms: export.config.platforms, domains: []))
   }
 
@@ -60,11 +60,12 @@ struct CopyComparison {
   /// In an app, every part that pins anything is a copy.
   private func readCopies(at path: String) throws(PinwatchError) -> [LoadedConfig] {
     let location = Files.location(of: path)
-    if export.format == .okhttp {
-      let language = CodeLanguage(ofFile: Paths.name(of: path)) ?? .kotlin
+    if export.format == .okhttp || export.format == .swift {
+      let language = export.format == .swift ? .swift : CodeLanguage(ofFile: Paths.name(of: path)) ?? .kotlin
       let found = CodeReader.read(try Files.read(path, limit: Limits.sourceFileBytes), language: language, at: location)
       // A pin that is declared and never added is one that the copy lacks, so only the configs count.
-      let copies = found.configs.map(LoadedConfig.init)
+      let own = found.configs.filter { ($0.codeMechanism == .pinwatch) == (export.format == .swift) }
+      let copies = own.map(LoadedConfig.init)
       return copies.isEmpty ? [emptyCopy(at: location)] : copies
     }
     let copies = try ConfigLoader.read([path], options: export.context.options.project).configs.filter {

@@ -1,5 +1,6 @@
 import PinwatchConfig
 import PinwatchCore
+import PinwatchFormats
 import PinwatchModel
 import PinwatchRules
 import PinwatchSupport
@@ -32,6 +33,7 @@ struct Export {
     } else {
       export.remarks.findings = export.judge(export.loaded, requiringPins: true)
       if format == .trustkit, export.status == .pass { export.remarks.findings += export.findTooFewPins() }
+      if format == .swift, export.status == .pass { export.remarks.findings += export.findRefusalsOfPolicy() }
     }
     return export
   }
@@ -89,6 +91,14 @@ struct Export {
   /// Where `pin.no-backup` is skipped or waived, one pin would still stop the app.
   private func findTooFewPins() -> [Finding] {
     policy.apply(to: config.domains.compactMap(ConfigProblemRules.checkTrustKitPinCount))
+  }
+
+  /// Whatever is skipped or waived, a policy on which the library throws would still stop the app.
+  private func findRefusalsOfPolicy() -> [Finding] {
+    let written = CodeReader.read(Array(format.text(of: config).utf8), language: .swift, at: config.origin)
+    return written.configs.flatMap(\.problems).map { problem in
+      ConfigProblemRules.report(problem).with { $0.location = config.origin }
+    }
   }
 
   private func judge(_ config: LoadedConfig, requiringPins: Bool) -> [Finding] {

@@ -37,7 +37,7 @@ package struct ExportRequest: Sendable {
 
   /// Code does not show its format, so where it stands among configs, `--to` is only for the code.
   func resolveFormats(for paths: [String]) throws(PinwatchError) -> [ExportFormat] {
-    if let format, [.okhttp, .curl].contains(format), paths.count > 1 {
+    if let format, [.okhttp, .swift, .curl].contains(format), paths.count > 1 {
       let formats = paths.map { path in
         path == Files.standardInput ? format : (try? Self.format(ofCopy: path)) ?? format
       }
@@ -47,6 +47,6 @@ package struct ExportRequest: Sendable {
   }
 
   private static func format(ofCopy path: String) throws(PinwatchError) -> ExportFormat? {
-    try ConfigReader.configs(at: path)?.first.map { ExportFormat(of: $0.format) }
+    try ConfigReader.configs(at: path)?.first.map(ExportFormat.init(writing:))
   }
 }

@@ -50,7 +50,7 @@ struct SettingsComparison {
     // An extension need not use every host for which the app has an exception.
     guard !copy.app.isEmbedded || copy.app.speaks(for: host, on: platform) else { return [] }
     var differences: [Difference] = []
-    if platform.usesAppleTrust || copy.app.format == .android {
+    if (platform.usesAppleTrust && copy.app.format != .pinnerCalls) || copy.app.format == .android {
       let wanted = source.app.settings(for: host, on: platform)
       let found = copy.app.settings(for: host, on: platform)
       for aspect in found.aspects(differingFrom: wanted) {

@@ -149,6 +149,6 @@ package enum CoverageRules: RuleFamily {
       && ![".json", ".js", ".ts", ".kt", ".java", ".swift", "Manifest.xml"].contains(where: config.file.hasSuffix)
     return canBeEdited
       ? "if it should, add pins with: pinwatch export PINSET --into \(config.file)"
-      : "if it should, add the pins that `pinwatch export PINSET --to \(ExportFormat(of: config.format).rawValue)` prints, and build it again"
+      : "if it should, add the pins that `pinwatch export PINSET --to \(ExportFormat(writing: config).rawValue)` prints, and build it again"
   }
 }
