@@ -23,6 +23,7 @@ package struct FuzzTarget {
     "compiled-xml": compiledXML,
     "resource-table": resourceTable,
     "code": code,
+    "swift-policy": swiftPolicy,
     "gradle": gradle,
     "xcode-project": xcodeProject,
     "xcconfig": xcconfig,

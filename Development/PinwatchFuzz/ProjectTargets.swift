@@ -43,6 +43,37 @@ extension FuzzTarget {
     }
   }
 
+  /// `PinwatchClient`'s policy. Whatever is read in full has to be written, and read again, as the same.
+  static func swiftPolicy() -> FuzzTarget {
+    let seed = """
+      import PinwatchClient
+      #if !DEBUG
+      let policy = PinningPolicy(domains: [
+        .pinned("example.com", includeSubdomains: true, pins: [.ca("\(pin)")], reportOnly: true),  // a
+        .unpinned("cdn.example.com"), PinningPolicy.Domain.pinned("b.example", pins: [.leaf(#"\(pin)"#)]),
+      ])
+      #endif
+      """
+    func read(_ bytes: [UInt8]) -> [AppConfig] {
+      CodeReader.read(bytes, language: .swift, at: Location(file: "a.swift")).configs.filter {
+        $0.mechanism == .pinwatch && $0.problems.isEmpty
+      }
+    }
+    func meaning(of config: AppConfig) -> [String] {
+      config.domains.filter { $0.host != nil }.map {
+        "\($0.name) \($0.includeSubdomains) \($0.isPinned) \($0.isEnforced) \($0.pins.map(\.text).uniqued())"
+      }
+    }
+    return FuzzTarget(texts: [seed]) { bytes in
+      let configs = read(bytes)
+      for config in configs {
+        let again = read(Array(ExportFormat.swift.text(of: config).utf8))
+        try require(again.map(meaning) == [meaning(of: config)], "a policy reads back as it was written")
+      }
+      return !configs.isEmpty
+    }
+  }
+
   static func gradle() -> FuzzTarget {
     let seed = """
       android { defaultConfig { minSdk 24; manifestPlaceholders = [net: "@xml/net"] }

@@ -53,6 +53,8 @@ package struct AppConfig: Sendable {
   package var codeMechanism: Mechanism?
   /// True if it only stands for a file in which no host could be tied to a pin.
   package var isOnlySigns: Bool = false
+  /// Whether it may have other entries than those that could be read, so that no host's pins are known.
+  var hasUnknownDomains: Bool = false
   /// The folders whose code is part of the app.
   package var projectFolders: [String] = []
   /// Whether the app pins in some other place, so that this config need not.
@@ -128,7 +130,7 @@ package struct AppConfig: Sendable {
   /// Whether something is unresolved that no single domain accounts for, such as a domain's name.
   package var hasUnresolvedSettings: Bool {
     guard problems.contains(where: { $0.kind == .unresolved }) else { return false }
-    return syntaxError != nil || anchors.isUnresolved || !domains.contains(where: \.isUnresolved)
+    return syntaxError != nil || hasUnknownDomains || anchors.isUnresolved || !domains.contains(where: \.isUnresolved)
   }
 
   /// Android's, for hosts that no domain governs.

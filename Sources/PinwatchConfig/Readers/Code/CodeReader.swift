@@ -37,10 +37,11 @@ package struct CodeReader {
     let evaluator = CodeEvaluator(project: project)
     var calls = PinnerCalls(file: file, evaluator: evaluator, project: project)
     var dictionaries = PinDictionaries(file: file, evaluator: evaluator)
-    let configs = (dictionaries.configs().map(Self.rewordUnresolved) + calls.configs()).map {
+    var policies = PolicyCalls(file: file)
+    let configs = (dictionaries.configs().map(Self.rewordUnresolved) + calls.configs() + policies.configs()).map {
       reportIfNeverInstalled($0, of: file)
     }
-    for value in calls.consumed + dictionaries.consumed {
+    for value in calls.consumed + dictionaries.consumed + policies.consumed {
       guard let text = value.text, let place = value.location else { continue }
       consumed.insert(Self.key(of: (Pin(pasted: text)?.description ?? text), at: place))
     }
@@ -75,7 +76,9 @@ package struct CodeReader {
       sign.isUnused = isUnusedConstant(at: position, in: file)
       signs.append(sign)
     }
-    if !hasConfig { signs.append(ifAny: loose.marker) }
+    // The library's own delegate pins to the app's policy, which is read where it is written.
+    let isOwnLibrary = file.path.split(separator: "/").contains(["Sources", PolicyCalls.module[...]])
+    if !hasConfig, !isOwnLibrary { signs.append(ifAny: loose.marker) }
     found.signs += signs
   }
 
@@ -110,6 +113,11 @@ package struct CodeReader {
     case .trustkit where file.language == .swift || file.language == .objectiveC:
       guard !Self.trustKitStarters.contains(where: isCalled) else { return config }
       reason = "no code of a release starts TrustKit with this dictionary"
+    case .pinwatch:
+      guard project.files(mentioning: PolicyCalls.user)?.contains(where: PolicyCalls.mayEnforcePolicy) == false else {
+        return config
+      }
+      reason = "no code of a release gives a policy to Pinning in the mode .enforce"
     default:
       return config
     }

@@ -33,7 +33,7 @@ struct LooseSigns {
     Array(markers.keys) + cordovaModes + certificateReaders + fingerprintUsers + dotNetCallbacks
       + [
         PinnerCalls.pinPrefix, TrustKitReader.Key.domains, InfoPlistReader.Key.domains, "sha256Keys",
-        "AddCertificatePinner", "checkServerTrusted",
+        "AddCertificatePinner", "checkServerTrusted", PolicyCalls.module, PolicyCalls.type,
       ],
     findsQuotedDigests: true)
 
