@@ -54,8 +54,7 @@ package enum MatchingRules: RuleFamily {
   }
 
   static func checkReportOnlyPins(_ pins: PinAssessment) -> Finding? {
-    guard !pins.isSatisfied else { return nil }
-    return explainMismatch(pins).with {
+    checkPins(pins).first(where: \.refusesConnection)?.with {
       $0.severity = .warning
       $0.message = "the app would fail if it enforced its pins: \($0.message)"
     }

@@ -14,6 +14,8 @@ struct PinAssessment {
   let assessment: ChainAssessment
   let profile: ClientProfile
   let matcher: PinMatcher
+  /// Those that the client's pins are compared with.
+  let paths: [CertificatePath]
   /// The paths on which the client would accept the pins. With no pins, that is all of them.
   private(set) var satisfyingPaths: [CertificatePath] = []
 
@@ -26,10 +28,12 @@ struct PinAssessment {
     self.assessment = assessment
     self.profile = profile
     matcher = lists.matcher(on: profile.platform)
-    satisfyingPaths = assessment.paths.filter { matches($0) && unhashableCertificate(on: $0) == nil }
+    // The evidence is shared, so it can hold issuers that were fetched for another client's sake.
+    let served = assessment.paths.filter { chain.fetched(on: $0).isEmpty }
+    paths = profile.fetchesIssuersForPins || served.isEmpty ? assessment.paths : served
+    satisfyingPaths = paths.filter { matches($0) && unhashableCertificate(on: $0) == nil }
   }
 
-  var paths: [CertificatePath] { assessment.paths }
   var isSatisfied: Bool { !satisfyingPaths.isEmpty }
 
   /// A chain to a root whose key is not at hand, and which would turn the outcome round if it is a path.

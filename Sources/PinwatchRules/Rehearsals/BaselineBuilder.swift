@@ -72,7 +72,7 @@ package struct BaselineBuilder {
         }
         connections.append(
           RehearsalBaseline.Connection(
-            clients: clients, lists: own.enforced, paths: chain.paths, ownAnchors: own.ownAnchors))
+            clients: clients, lists: own.enforced, paths: pins.paths, ownAnchors: own.ownAnchors))
       }
     }
     return clients.versions.wholeDevices(in: failing).contains(where: clients.versions.decides) ? nil : connections
