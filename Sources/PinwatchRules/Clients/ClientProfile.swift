@@ -2,6 +2,7 @@ import PinwatchCT
 import PinwatchCore
 import PinwatchModel
 import PinwatchPKI
+import PinwatchSupport
 
 /// How one kind of client, on one build of its system, decides whether to connect. Rules about servers ask the profile
 /// what the client does, and do not test which platform or version it is. How it matches hosts and pins is in the core's
@@ -20,14 +21,20 @@ package struct ClientProfile: Sendable {
   /// Whether it downloads an intermediate that the server leaves out.
   package var fetchesIssuers: Bool { platform.usesAppleTrust }
 
+  /// Whether the system knows the pins as it builds paths, and so downloads other issuers to satisfy them.
+  var fetchesIssuersForPins: Bool { platform == .apple }
+
   /// Whether it is subject to App Transport Security.
   package var appliesATS: Bool { platform.usesAppleTrust }
 
   /// TrustKit rebuilds a key's header from a table, and blocks the connection at a key that is not in it.
   var hashesOnlyCommonKeys: Bool { platform == .trustkit }
 
-  /// A library pins in the app's own code, whatever the system knows.
-  package var enforcesPins: Bool { build.readsPinningConfig || platform != platform.system.nativePlatform }
+  /// A library pins in the app's own code, whatever the system knows, on every version that it runs on.
+  package var enforcesPins: Bool {
+    guard platform != platform.system.nativePlatform else { return build.readsPinningConfig }
+    return platform.libraryRange?.contains(build.device) ?? true
+  }
 
   /// Apple's policy binds only Apple's clients. Chrome's is applied to any, because the user asked for it.
   var ctPolicy: (any CTPolicy)? {
@@ -71,6 +78,16 @@ package struct ClientProfile: Sendable {
     case .rsa(let bits): return [2_048, 3_072, 4_096].contains(bits)
     case .ec(_, let bits): return bits == 256 || bits == 384
     case .other: return false
+    }
+  }
+}
+
+extension Platform {
+  /// The only versions that its library runs on. Nil if that is every version that is known.
+  var libraryRange: DeviceRange? {
+    switch self {
+    case .pinwatch: DeviceRange(.ios, from: OSVersion(17))
+    case .apple, .android, .okhttp, .trustkit: nil
     }
   }
 }

@@ -8,7 +8,7 @@ import PinwatchSupport
 /// Decides which clients a config is judged for, and on which versions.
 package struct ClientProfiles: Sendable {
   private struct VersionsKey: Hashable {
-    let system: MobileSystem
+    let usual: DeviceRange
     let stated: [DeviceRange]?
     let readers: DeviceRange?
   }
@@ -56,9 +56,9 @@ package struct ClientProfiles: Sendable {
   private func range(of platform: Platform, roots: RootDirectory, stated: [DeviceRange]?, readers: DeviceRange? = nil)
     -> ClientRange
   {
-    let system = platform.system
-    let judged = versions.value(for: VersionsKey(system: system, stated: stated, readers: readers)) {
-      JudgedVersions(of: system, stated: stated, readers: readers, table: roots.known.onDevices)
+    let usual = platform.libraryRange ?? DeviceBuild.usualRange(of: platform.system)
+    let judged = versions.value(for: VersionsKey(usual: usual, stated: stated, readers: readers)) {
+      JudgedVersions(usual: usual, stated: stated, readers: readers, table: roots.known.onDevices)
     }
     return ClientRange(platform: platform, roots: roots, ctVendor: ctVendor, versions: judged)
   }

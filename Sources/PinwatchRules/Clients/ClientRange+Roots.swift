@@ -64,7 +64,8 @@ extension KnownRoots.Root {
   /// For every known version, whether a chain that ends at this root is trusted.
   package var trustByDevice: [DeviceVerdict] {
     MobileSystem.allCases.flatMap { system in
-      let versions = JudgedVersions(of: system, stated: nil, readers: nil, table: .shipped)
+      let versions = JudgedVersions(
+        usual: DeviceBuild.usualRange(of: system), stated: nil, readers: nil, table: .shipped)
       return versions.verdicts(from: versions.builds.map { isTrusted(by: $0.store) ? .connects : .refused })
     }
   }

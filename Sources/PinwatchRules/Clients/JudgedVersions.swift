@@ -19,10 +19,11 @@ struct JudgedVersions: Sendable {
   let limitsInWords: Memo<Set<Int>, String> = Memo()
 
   /// - Parameters:
+  ///   - usual: What is judged if none are stated.
   ///   - stated: Nil if nothing names the versions.
   ///   - readers: The only versions that read the config, if others read another.
-  init(of system: MobileSystem, stated: [DeviceRange]?, readers: DeviceRange?, table: DeviceRootTable) {
-    let ranges = (stated ?? [DeviceBuild.usualRange(of: system)]).sorted { $0.oldest < $1.oldest }
+  init(usual: DeviceRange, stated: [DeviceRange]?, readers: DeviceRange?, table: DeviceRootTable) {
+    let ranges = (stated ?? [usual]).sorted { $0.oldest < $1.oldest }
     var all: [DeviceBuild] = []
     for range in ranges {
       let covered = Set(all.map(\.device))

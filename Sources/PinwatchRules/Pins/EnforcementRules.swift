@@ -42,7 +42,8 @@ package enum EnforcementRules: RuleFamily {
       switch format {
       case .trustKit: "TSKEnforcePinning"
       case .android: "overridePins on the system's anchors"
-      case .pinSet, .infoPlist, .expoPlugin, .pinnerCalls: "\"enforce\""
+      case .pinnerCalls: "reportOnly"
+      case .pinSet, .infoPlist, .expoPlugin: "\"enforce\""
       }
     return notEnforced.finding(
       "the pins of \(domain.name) are not enforced, and protect nobody", hint: "remove \(key) before release",
@@ -57,14 +58,27 @@ package enum EnforcementRules: RuleFamily {
     let profiles = clients.profiles
     let ignoring = Set(profiles.indices.filter { !profiles[$0].enforcesPins })
     guard !ignoring.isEmpty else { return nil }
-    let isApple = clients.platform.usesAppleTrust
+    let (message, hint) = explainOlderVersions(on: clients.platform)
     let finding = notEnforced.finding(
-      "the system ignores \(isApple ? "NSPinnedDomains" : "the network security config"), so the app connects unpinned",
-      hint: isApple
-        ? "raise the app's deployment target to iOS 14, or pin in code too, as TrustKit does"
-        : "raise the app's minSdk to 24, or pin in code too, as OkHttp does",
-      at: app.origin, severity: settings.requiresPins && !settings.toleratesVersionsWithoutPins ? .error : .warning)
+      message, hint: hint, at: app.origin,
+      severity: settings.requiresPins && !settings.toleratesVersionsWithoutPins ? .error : .warning)
     return clients.versions.limit(finding, to: ignoring)
+  }
+
+  private static func explainOlderVersions(on platform: Platform) -> (message: String, hint: String) {
+    if let range = platform.libraryRange {
+      return (
+        "\(platform.displayName) needs iOS \(range.oldest), so it pins nothing there",
+        "raise the app's deployment target to iOS \(range.oldest), and name the devices as \(range)"
+      )
+    }
+    let isApple = platform.usesAppleTrust
+    return (
+      "the system ignores \(isApple ? "NSPinnedDomains" : "the network security config"), so the app connects unpinned",
+      isApple
+        ? "raise the app's deployment target to iOS 14, or pin in code too, as TrustKit does"
+        : "raise the app's minSdk to 24, or pin in code too, as OkHttp does"
+    )
   }
 
   static func checkExpiry(of domain: PinnedDomain, on platform: Platform, at time: Date) -> Finding? {
