@@ -20,7 +20,8 @@ package enum ConfigProblemRules: RuleFamily {
     summary: "The platform would refuse the file, or throw at launch",
     explanation: """
       A file that cannot be parsed; on Android a repeated domain, or a bad pin, digest or date; in TrustKit a bad pin, \
-      fewer than two, a domain that its table of public suffixes rejects, or subdomains of such a suffix.
+      fewer than two, a domain that its table of public suffixes rejects, or subdomains of such a suffix; in \
+      PinwatchClient's policy a bad or repeated name, a bad pin or an empty list.
       """,
     traits: [.bearsOnRehearsal])
 

@@ -20,13 +20,14 @@ package enum EnforcementRules: RuleFamily {
       """
       Report-only mode, Android anchors that override pins in a release build, or TrustKit without swizzling, which \
       leaves the pinning to the app's code. A note for Expo's development builds. Also for a stated range that takes in \
-      iOS 13, Android 6 or earlier, which ignore the system's pins: that is an error under `--require-pins`.
+      iOS 13, Android 6 or earlier, which ignore the system's pins, or for PinwatchClient one that takes in iOS 16 or \
+      earlier: that is an error under `--require-pins`.
       """)
 
   package static let expired: Rule = Rule(
     id: "pin.expired", group: .pin, scope: .config, effect: .none, severity: .error,
     summary: "A domain's expiry date has turned pinning off",
-    explanation: "For Android and TrustKit. Apple's pins and OkHttp's never expire.")
+    explanation: "For Android and TrustKit. The pins of the other platforms never expire.")
 
   package static let expiring: Rule = Rule(
     id: "pin.expiring", group: .pin, scope: .config, effect: .none, severity: .warning,

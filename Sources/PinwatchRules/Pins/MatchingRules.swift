@@ -33,7 +33,7 @@ package enum MatchingRules: RuleFamily {
     explanation: """
       Apple's clients try every path, so the app connects until the cross-sign is dropped or expires. An error for \
       Android and OkHttp when the first valid path that the device finds fails, since they try no other. An error for \
-      TrustKit when the shortest path fails; that it tries only that one is an inference.
+      TrustKit and PinwatchClient when the shortest path fails; that they are given only that one is an inference.
       """,
     traits: [.bearsOnRehearsal],
     valueHeadings: .pinnedAndServed)
