@@ -56,11 +56,18 @@ enum KeyDecoder {
   }
 
   private static func decodePrivateKey(_ bytes: [UInt8], password: String) -> [KeyFile.Item]? {
-    var key: OpaquePointer?
+    let key = decodeKeyPair(bytes, password: password)
     defer {
       EVP_PKEY_free(key)
       ERR_clear_error()
     }
+    guard let key, halvesMatch(in: key), let publicKey = publicHalf(of: key) else { return nil }
+    return [.privateKey(publicKey)]
+  }
+
+  /// The caller frees the key.
+  static func decodeKeyPair(_ bytes: [UInt8], password: String) -> OpaquePointer? {
+    var key: OpaquePointer?
     // The decoder keeps the address of `key`, so all of its work has to happen while that address is valid.
     withUnsafeMutablePointer(to: &key) { slot in
       let keyPair = OSSL_KEYMGMT_SELECT_PRIVATE_KEY | OSSL_KEYMGMT_SELECT_PUBLIC_KEY
@@ -73,8 +80,7 @@ enum KeyDecoder {
         OSSL_DECODER_from_data(decoder, &cursor, &count)
       }
     }
-    guard let key, halvesMatch(in: key), let publicKey = publicHalf(of: key) else { return nil }
-    return [.privateKey(publicKey)]
+    return key
   }
 
   /// A damaged private key can still parse, and would give the pin of a key that nobody holds.

@@ -10,7 +10,7 @@ package final class P256PrivateKey: @unchecked Sendable {
   private let pointer: OpaquePointer
 
   /// Frees the key if it is of another kind.
-  private init?(owning pointer: OpaquePointer?) {
+  init?(owning pointer: OpaquePointer?) {
     let der = pointer.map { pointer in OpenSSL.encodeDER { i2d_PUBKEY(pointer, $0) } }
     guard let pointer, let der, let publicKey = P256Point(subjectPublicKeyInfo: der) else {
       EVP_PKEY_free(pointer)

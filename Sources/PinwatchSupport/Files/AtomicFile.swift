@@ -41,14 +41,14 @@ package enum AtomicFile {
     sync(folder: folder)
   }
 
-  private static func sync(folder: String) {
+  static func sync(folder: String) {
     let descriptor = open(folder, O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else { return }
     _ = SystemCalls.flushToDrive(descriptor)
     close(descriptor)
   }
 
-  private static func unwritable(_ path: String, code: Int32) -> PinwatchError {
+  static func unwritable(_ path: String, code: Int32) -> PinwatchError {
     PinwatchError(
       .cannotWrite, "cannot be written: \(describe(errno: code))", at: Location(file: path),
       hint: "check the folder's permissions and free space, or choose another place")
