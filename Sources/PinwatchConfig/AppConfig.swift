@@ -63,6 +63,8 @@ package struct AppConfig: Sendable {
   package var isEmbedded: Bool = false
   /// Keys such as `NSAppTransportSecurity~ipad`, if this is what only one kind of device reads.
   package var deviceKeys: [String] = []
+  /// The signed form, if this is an update.
+  package var updateFile: UpdateFile?
 
   /// - Parameter platforms: By default, those that enforce the format.
   package init(origin: Location, format: ConfigFormat = .pinSet, platforms: [Platform]? = nil, domains: [PinnedDomain])
@@ -86,6 +88,7 @@ package struct AppConfig: Sendable {
     case .android: .networkSecurityConfig
     case .expoPlugin: .reactNative
     case .pinnerCalls: .okhttp
+    case .update: .update
     }
   }
 
@@ -120,6 +123,8 @@ package struct AppConfig: Sendable {
     switch format {
     case .pinSet:
       return domains.flatMap(\.targets).uniqued()
+    case .update:
+      return domains.filter(\.isPinned).flatMap(\.targets)
     case .infoPlist, .trustKit, .android, .expoPlugin, .pinnerCalls:
       let pinned = domains.filter { $0.isPinned && !$0.leavesOutApex }.compactMap(\.host)
       let excepted = ats.exceptions.compactMap { Host(spelledExactly: $0.name) }
@@ -141,7 +146,7 @@ package struct AppConfig: Sendable {
   package func androidSettings(for host: Host) -> AndroidSettings {
     switch format {
     case .android: domains(governing: host, on: .android).first?.android ?? android
-    case .pinSet, .infoPlist, .trustKit, .expoPlugin, .pinnerCalls: android
+    case .pinSet, .infoPlist, .trustKit, .expoPlugin, .pinnerCalls, .update: android
     }
   }
 

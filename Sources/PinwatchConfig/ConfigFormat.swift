@@ -14,6 +14,8 @@ package enum ConfigFormat: Sendable {
   case expoPlugin
   /// Calls to OkHttp's `CertificatePinner`, or to a library that copies it.
   case pinnerCalls
+  /// A signed update for `PinwatchClient`.
+  case update
 
   /// The platforms that enforce such a config. Only a pin-set can name others.
   var defaultPlatforms: [Platform] {
@@ -23,6 +25,7 @@ package enum ConfigFormat: Sendable {
     case .android: [.android]
     case .expoPlugin: [.trustkit, .okhttp]
     case .pinnerCalls: [.okhttp]
+    case .update: [.pinwatch]
     }
   }
 }

@@ -29,6 +29,7 @@ package struct PinSign: Sendable {
 /// How an app pins. The raw values are in the output of `scan`.
 package enum Mechanism: String, Sendable {
   case pinSet = "pin-set"
+  case update = "pin-update"
   case pinnedDomains = "NSPinnedDomains"
   case networkSecurityConfig = "network-security-config"
   case pinwatch, okhttp, ktor, trustkit, alamofire, afnetworking, flutter, cordova, capacitor, dotnet, dex, binary, code

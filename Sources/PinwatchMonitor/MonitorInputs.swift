@@ -58,6 +58,7 @@ package struct MonitorInputs {
     let reach = job.reach
     return reach.notes + reach.configsWithoutHosts.map { "\($0) names no host, so none is watched for it" }
       + reach.targetsLeftOut.map { "\($0) is not watched: the run is offline, and has no --chain for it" }
+      + reach.unverifiedUpdates.map { "the signature of \($0) is not checked: give the app's keys with --public-key" }
   }
 
   /// Why the run would not search the logs, whichever service it were given.
@@ -94,6 +95,7 @@ package struct MonitorInputs {
     // The hosts may well be in the file that cannot be read.
     if let unreadable = job.unreadable.first { return unreadable.error }
     let reach = job.reach
+    if let damage = reach.damagedUpdate { return damage }
     guard reach.targetsLeftOut.isEmpty else {
       return PinwatchError(
         .badInput, "there is no host to watch: the run is offline, which leaves out every host",

@@ -35,6 +35,7 @@ package enum Catalogue {
       OutOfSyncRules.self,
       ExportRules.self,
       UnreadConfigRules.self,
+      UpdateRules.self,
       CTPolicyRules.self,
       LogListRules.self,
       InclusionRules.self,

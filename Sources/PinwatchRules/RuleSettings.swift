@@ -1,3 +1,5 @@
+import PinwatchCore
+
 #if canImport(FoundationEssentials)
   import FoundationEssentials
 #else
@@ -14,6 +16,8 @@ package struct RuleSettings: Sendable {
   package var requiresPins: Bool = false
   /// Whether a version that ignores the pins stays a warning even so.
   package var toleratesVersionsWithoutPins: Bool = false
+  /// The keys that an app has built in, of which one has to have signed an update. With none, that is not checked.
+  package var updateKeys: [P256Point] = []
 
   package init(time: Date) {
     self.time = time

@@ -25,7 +25,7 @@ extension Command {
       """,
     options: [
       .state, .webhook, .slack, .exec, .heartbeat, .metrics, .alertOn, .downAfter, .testAlert, .discard, .source,
-      .against, .requirePins, .expiryDays, .xcconfig, .variant,
+      .against, .updateKey, .requirePins, .expiryDays, .xcconfig, .variant,
     ]
       + Option.forApps + Option.reporting + Option.judging + Option.transparency + Option.probing,
     examples: [

@@ -26,6 +26,8 @@ extension Arguments {
     options.roots = self[.roots] ?? Terminal.variable("PINWATCH_ROOTS")
     if has(.devices) { options.devices = try DeviceSelection(parsing: all(.devices).joined(separator: ",")) }
     options.privateRoots = all(.privateRoot)
+    // `attest` has a flag of the same name, whose value is no file.
+    if command.options.contains(where: { $0.usage == Option.updateKey.usage }) { options.updateKeys = all(.updateKey) }
     options.ctVendor = try choice(.ctPolicy, from: CTVendor.allCases) ?? options.ctVendor
     options.logList = try logList()
 

@@ -7,7 +7,7 @@ enum Operands {
   private static let fileEndings: Set<String> = [
     "pem", "crt", "cer", "cert", "der", "csr", "req", "key", "spki", "p7b", "p7c", "p8", "p12", "pfx", "jks", "json",
     "jsonc", "plist", "xml", "txt", "log", "yaml", "yml", "ipa", "appex", "xcarchive", "apk", "aab", "xcodeproj",
-    "pbxproj", "kt", "kts", "swift", "js", "jsx", "ts", "tsx", "dart", "cs",
+    "pbxproj", "kt", "kts", "swift", "js", "jsx", "ts", "tsx", "dart", "cs", "jws",
   ]
 
   /// - Parameter mayBeBundle: Whether `X.app` is more likely an app's bundle than a host.

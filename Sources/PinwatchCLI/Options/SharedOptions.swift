@@ -39,6 +39,9 @@ extension Option {
   static let against: Option = Option(
     name: "--against", value: "PINSET",
     help: "Judge an app's own config with this pin-set's hosts, waivers and private roots, and compare the pins.")
+  static let updateKey: Option = Option(
+    name: "--public-key", value: "FILE", isRepeatable: true,
+    help: "A public key that the app has built in. One of them has to have signed an update.")
   static let requirePins: Option = Option(name: "--require-pins", help: "Fail if nothing is pinned.")
   static let expiryDays: Option = Option(
     name: "--expiry-days", value: "N",

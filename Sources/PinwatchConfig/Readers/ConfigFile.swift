@@ -63,6 +63,7 @@ struct ConfigFile {
     case .networkSecurityConfig: [try parseNetworkSecurityConfig()]
     case .json: try parseJSON()
     case .cordova: try CordovaReader.configs(in: self)
+    case .update: [UpdateReader.config(in: bytes, at: origin)]
     case .androidManifest, nil: nil
     }
   }

@@ -14,6 +14,7 @@ enum ConfigFileKind: Equatable {
   case cordova
   /// A pin-set or Expo's `app.json`, which only their keys tell apart.
   case json
+  case update
 
   /// How far into a file the first character of JSON is looked for.
   private static let jsonSearchLength: Int = 4 << 10
@@ -21,8 +22,10 @@ enum ConfigFileKind: Equatable {
   private static let directiveSearchLength: Int = 64 << 10
 
   init?(recognising bytes: [UInt8]) {
-    // An OpenStep property list starts with a brace, so this test has to come before that for JSON.
-    if let form = PropertyList(recognising: bytes) ?? Self.formBehindDirectives(in: bytes) {
+    if UpdateFile.recognises(bytes) {
+      self = .update
+    } else if let form = PropertyList(recognising: bytes) ?? Self.formBehindDirectives(in: bytes) {
+      // An OpenStep property list starts with a brace, so this test has to come before that for JSON.
       self = .propertyList(form)
     } else if let rootName = XMLFile.rootName(in: bytes) {
       switch rootName {

@@ -5,7 +5,7 @@ import PinwatchSupport
 /// Finds the configs that a path stands for, whether it is a file, an app, an archive or a folder, and reads them.
 package struct ConfigReader {
   package static let expected: String =
-    "give a repository, a pin-set, an Info.plist, a built app, Android's network security config, or a file of code"
+    "give a repository, a pin-set, a signed update, an Info.plist, a built app, Android's network security config, or code"
 
   private static let archiveBudget: ZipArchive.Budget = ZipArchive.Budget(
     bytes: Limits.configBytes,
@@ -52,7 +52,7 @@ package struct ConfigReader {
       return try file.configs().map(Discovery.init(configs:))
     case .json where isForReactNativeLibrary(file):
       return try read(code: file, in: .javaScript)
-    case .json, .cordova, nil:
+    case .json, .cordova, .update, nil:
       return try file.configs().map(Discovery.init(configs:))
     }
   }

@@ -63,7 +63,7 @@ package struct FolderSurvey {
 
   static func holdsConfig(_ path: String, startingWith preview: [UInt8], in tree: any FileTree) -> Bool {
     switch ConfigFileKind(recognising: preview) {
-    case .networkSecurityConfig:
+    case .networkSecurityConfig, .update:
       return true
     case .json, .propertyList:
       return hasTelltale(path, in: tree)

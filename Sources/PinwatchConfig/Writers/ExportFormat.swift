@@ -32,7 +32,7 @@ package enum ExportFormat: String, CaseIterable, Sendable {
     case .infoPlist: self = .plist
     case .trustKit: self = .trustkit
     case .android: self = .android
-    case .pinSet, .expoPlugin: self = .pinset
+    case .pinSet, .expoPlugin, .update: self = .pinset
     case .pinnerCalls: self = .okhttp
     }
   }

@@ -38,12 +38,6 @@ package struct CheckInputs: Sendable {
     guard !configPaths.isEmpty else {
       throw PinwatchError(.misuse, "--against needs a config to judge", hint: "name the Info.plist or the app")
     }
-    let configs = try ConfigLoader.load(referencePath)
-    guard let only = configs.first, configs.count == 1 else {
-      throw PinwatchError(
-        .misuse, "--against takes one config, and was given \(configs.count)",
-        hint: "name one of \(configs.map(\.app.file).listed("or"))")
-    }
-    return only
+    return try ConfigLoader.loadReference(at: referencePath)
   }
 }

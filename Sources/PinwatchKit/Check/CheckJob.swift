@@ -1,3 +1,4 @@
+import PinwatchConfig
 import PinwatchModel
 import PinwatchNet
 import PinwatchRules
@@ -48,6 +49,9 @@ package struct CheckJob: Sendable {
       configs: configs, targets: targets, plainHTTPTargets: inputs.plainHTTPTargets,
       configsWereNamed: inputs.configsWereNamed, devices: options.devices, at: context.time)
     plan.omissions += loaded.omissions
+    if !configs.contains(where: { $0.app.format == .update }) {
+      plan.omissions += options.updateKeys.map { Omission(.file, $0, reason: "no input is a signed update") }
+    }
     plan.apps = loaded.apps
     plan.certificates = loaded.certificates
     var job = CheckJob(plan: plan, context: context)

@@ -29,8 +29,16 @@ struct CheckJudge {
       let own = selectEvidence(
         for: assignment, sameFile: configsByFile[config.app.file] ?? [], pinnedSomewhere: pinnedSomewhere)
       let judgement = ConfigJudge(config: config, evidence: own, context: context).judge()
-      report.verdicts += judgement.mergedVerdicts
-      report.findings += judgement.findings(under: policy)
+      var verdicts = judgement.mergedVerdicts
+      var findings = judgement.findings(under: policy)
+      // Under a kill switch the verdicts are today's, and the findings are those of the day on which it expires.
+      if let suspension = config.suspension(at: context.time) {
+        let today = ConfigJudge(config: suspension.config, evidence: own, context: context).judge().mergedVerdicts
+        verdicts = zip(verdicts, today).map { $0.outcome == .connects ? $0 : $1 }
+        findings = findings.map { UpdateRules.postponing($0, until: suspension.end) }
+      }
+      report.verdicts += verdicts
+      report.findings += findings + judgeUpdating(of: assignment, under: policy)
       if judgement.isRefused { report.refusedConfigs.append(config.app.file) }
 
       let clients = context.profiles.clients(of: config)
@@ -72,6 +80,13 @@ struct CheckJudge {
     report.usesDeviceStores = context.profiles.roots.store.followsDevices
     report.time = context.time
     return report
+  }
+
+  /// Whether an app would accept the config as an update, and whether any update could mend its pins.
+  private func judgeUpdating(of assignment: CheckPlan.Assignment, under policy: FindingPolicy) -> [Finding] {
+    let config = assignment.config
+    let findings = UpdateRules.check(config.app, settings: context.settings)
+    return findings.isEmpty ? [] : policy.addingWaivers(of: config.app).apply(to: findings)
   }
 
   private func describe(_ hosts: [HostEvidence], for clients: [ClientRange], of app: AppConfig?) -> [HostReport] {

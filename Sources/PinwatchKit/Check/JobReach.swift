@@ -14,6 +14,10 @@ package struct JobReach: Sendable {
   package let configsWithoutHosts: [String]
   /// Which inputs were left out, and why.
   package let notes: [String]
+  /// The updates that no key was given for.
+  package let unverifiedUpdates: [String]
+  /// What is wrong with the first update that cannot be read at all.
+  package let damagedUpdate: PinwatchError?
 }
 
 extension CheckJob {
@@ -22,9 +26,12 @@ extension CheckJob {
       !context.network.isOffline || context.collector.chains.contains { $0.pattern.matches(target) }
     }
     let filesWithHosts = Set(plan.assignments.filter { !$0.targets.isEmpty }.map(\.config.app.file))
+    let updates = plan.configs.map(\.app).filter { $0.format == .update }
+    let minds = context.judging.settings.updateKeys.isEmpty && !context.policy.skips(UpdateRules.unverified)
     return JobReach(
       targets: plan.targets.filter(isReached), targetsLeftOut: plan.targets.filter { !isReached($0) },
       configsWithoutHosts: plan.configs.map(\.app.file).uniqued().filter { !filesWithHosts.contains($0) },
-      notes: plan.omissions.flatMap { [$0].sentences() })
+      notes: plan.omissions.flatMap { [$0].sentences() }, unverifiedUpdates: minds ? updates.map(\.file) : [],
+      damagedUpdate: updates.compactMap(\.syntaxError).first)
   }
 }

@@ -32,6 +32,18 @@ package enum ConfigLoader {
 
   package static func load(_ paths: [String]) throws(PinwatchError) -> [LoadedConfig] { try read(paths).configs }
 
+  /// The one config of `--against`.
+  static func loadReference(at path: String) throws(PinwatchError) -> LoadedConfig {
+    let configs = try load(path)
+    guard let only = configs.first, configs.count == 1 else {
+      throw PinwatchError(
+        .misuse, "--against takes one config, and was given \(configs.count)",
+        hint: "name one of \(configs.map(\.app.file).listed("or"))")
+    }
+    if only.app.format == .update, let damage = only.app.syntaxError { throw damage }
+    return only
+  }
+
   /// A file that is named twice, or both itself and by its folder, is read as one.
   static func read(_ paths: [String], options: ProjectOptions = ProjectOptions()) throws(PinwatchError) -> Loaded {
     var loaded = Loaded()

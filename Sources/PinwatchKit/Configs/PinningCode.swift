@@ -11,7 +11,9 @@ struct PinningCode {
   /// Marks the configs that pin nothing themselves, and whose app pins in code.
   static func marking(_ configs: [AppConfig], thatPinIn code: [PinningCode]) -> [AppConfig] {
     var marked = configs
-    let apps = configs.indices.filter { configs[$0].codeMechanism == nil && configs[$0].format != .pinSet }
+    let apps = configs.indices.filter {
+      configs[$0].codeMechanism == nil && ![.pinSet, .update].contains(configs[$0].format)
+    }
     for place in code {
       let candidates = apps.filter { place.system.map(configs[$0].runs(on:)) ?? true }
       let owners = candidates.filter { place.isPart(of: configs[$0]) }

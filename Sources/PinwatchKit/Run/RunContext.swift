@@ -32,6 +32,8 @@ package struct RunContext: Sendable {
   package static func prepare(
     _ options: RunOptions, usesNetwork: Bool = true, extraChains: [ChainOverride] = []
   ) throws(PinwatchError) -> RunContext {
+    var options = options
+    options.rules.updateKeys = try options.loadUpdateKeys()
     let policy = try FindingPolicy(skipping: options.skipped, at: options.rules.time)
     let roots = RootDirectory(store: try options.loadTrustStore())
     let network = try options.resolveNetworkSettings(usesNetwork: usesNetwork)

@@ -1,5 +1,6 @@
 import PinwatchCT
 import PinwatchConfig
+import PinwatchCore
 import PinwatchModel
 import PinwatchNet
 import PinwatchPKI
@@ -46,6 +47,8 @@ package struct RunOptions: Sendable {
   package var roots: String?
   /// Files of anchors, as a user or an MDM profile would add them.
   package var privateRoots: [String] = []
+  /// Files of the public keys that may sign an update.
+  package var updateKeys: [String] = []
   /// Rule ids and groups.
   package var skipped: [String] = []
   package var failsOnWarning: Bool = false
@@ -85,6 +88,10 @@ package struct RunOptions: Sendable {
   }
 
   package static func isValidTimeout(_ seconds: Double) -> Bool { seconds > 0 && seconds <= 3_600 }
+
+  func loadUpdateKeys() throws(PinwatchError) -> [P256Point] {
+    try updateKeys.map(P256KeyFile.publicKeys).flatMap { $0 }
+  }
 
   func loadTrustStore() throws(PinwatchError) -> TrustStore {
     var anchors: [Certificate] = []

@@ -73,7 +73,7 @@ package enum SCTJob {
     switch finding.rule.group {
     case .ct, .net: true
     case .chain: finding.severity != .warning
-    case .cert, .ats, .pin, .config, .app, .privacy, .monitor, .attest: false
+    case .cert, .ats, .pin, .config, .update, .app, .privacy, .monitor, .attest: false
     }
   }
 }

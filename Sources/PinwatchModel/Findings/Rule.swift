@@ -18,6 +18,8 @@ package final class Rule: Sendable {
     case pin
     /// An app's own config file.
     case config
+    /// Signed pin updates.
+    case update
     /// Certificate Transparency.
     case ct
     /// What a built app claims and carries.

@@ -14,8 +14,8 @@ package enum CopyDrift {
   package static func check(_ configs: [AppConfig]) -> [Finding] {
     var firsts: [Host: Copy] = [:]
     var findings: [Finding] = []
-    // Pin-sets record releases, which differ on purpose.
-    for config in configs where config.format != .pinSet {
+    // Pin-sets record releases, and updates replace an app's pins, so both differ on purpose.
+    for config in configs where config.format != .pinSet && config.format != .update {
       for domain in config.domains where domain.isPinned && !domain.isUnresolved && !domain.leavesOutApex {
         guard let host = domain.host else { continue }
         let copy = Copy(config: config, domain: domain, pins: Set(domain.pins.map(\.text)))

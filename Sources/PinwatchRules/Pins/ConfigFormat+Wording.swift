@@ -7,7 +7,7 @@ extension ConfigFormat {
     switch self {
     case .infoPlist: "NSIncludesSubdomains"
     case .trustKit: "TSKIncludeSubdomains"
-    case .pinSet, .android: "includeSubdomains"
+    case .pinSet, .android, .update: "includeSubdomains"
     case .expoPlugin: "a leading *."
     case .pinnerCalls: "a leading **."
     }
@@ -18,7 +18,7 @@ extension ConfigFormat {
     switch self {
     case .pinSet: "with \"kind\": \"\(kind.rawValue)\""
     case .infoPlist: kind == .leaf ? "under NSPinnedLeafIdentities" : "under NSPinnedCAIdentities"
-    case .trustKit, .android, .expoPlugin, .pinnerCalls: nil
+    case .trustKit, .android, .expoPlugin, .pinnerCalls, .update: nil
     }
   }
 
@@ -26,7 +26,7 @@ extension ConfigFormat {
   var holdsNotesForPinwatch: Bool {
     switch self {
     case .pinSet: true
-    case .infoPlist, .trustKit, .android, .expoPlugin, .pinnerCalls: false
+    case .infoPlist, .trustKit, .android, .expoPlugin, .pinnerCalls, .update: false
     }
   }
 }

@@ -142,6 +142,7 @@ package enum CoverageRules: RuleFamily {
 
   private static func adviseOnAddingPins(to config: AppConfig) -> String {
     if config.domains.contains(where: \.isPinned) { return "enforce the pins that it has" }
+    if config.format == .update { return "if it should, sign a pin-set that has pins" }
     if config.format == .pinSet { return "add a host with: pinwatch init HOST -o \(config.file)" }
     // What is inside a built app is changed in its project, and Expo's JSON is not a file that `export` edits.
     let canBeEdited =

@@ -44,7 +44,7 @@ package enum EnforcementRules: RuleFamily {
       case .trustKit: "TSKEnforcePinning"
       case .android: "overridePins on the system's anchors"
       case .pinnerCalls: "reportOnly"
-      case .pinSet, .infoPlist, .expoPlugin: "\"enforce\""
+      case .pinSet, .infoPlist, .expoPlugin, .update: "\"enforce\""
       }
     return notEnforced.finding(
       "the pins of \(domain.name) are not enforced, and protect nobody", hint: "remove \(key) before release",
