@@ -36,6 +36,7 @@ package enum Catalogue {
       ExportRules.self,
       UnreadConfigRules.self,
       UpdateRules.self,
+      UpdateGateRules.self,
       CTPolicyRules.self,
       LogListRules.self,
       InclusionRules.self,
