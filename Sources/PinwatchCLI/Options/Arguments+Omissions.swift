@@ -19,6 +19,7 @@ extension Arguments {
       reasons.append((Self.aboutConnections, "the run is offline"))
     }
 
+    if command.name == Command.updateSign.name { reasons.append((Option.forProjects, "a pin-set is no project")) }
     if has(.quick) { reasons.append(([.dnsServer], "--quick looks up no CAA records")) }
 
     // The monitor also needs these for its alerts, and says itself when it does not.
