@@ -37,6 +37,7 @@ package enum Catalogue {
       UnreadConfigRules.self,
       UpdateRules.self,
       UpdateGateRules.self,
+      SystemPinRules.self,
       CTPolicyRules.self,
       LogListRules.self,
       InclusionRules.self,

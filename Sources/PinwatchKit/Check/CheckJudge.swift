@@ -85,7 +85,9 @@ struct CheckJudge {
   /// Whether an app would accept the config as an update, and whether any update could mend its pins.
   private func judgeUpdating(of assignment: CheckPlan.Assignment, under policy: FindingPolicy) -> [Finding] {
     let config = assignment.config
-    let findings = UpdateRules.check(config.app, settings: context.settings)
+    let findings =
+      UpdateRules.check(config.app, settings: context.settings)
+      + SystemPinRules.check(config, among: plan.configs.map(\.app), targets: assignment.targets, at: context.time)
     return findings.isEmpty ? [] : policy.addingWaivers(of: config.app).apply(to: findings)
   }
 

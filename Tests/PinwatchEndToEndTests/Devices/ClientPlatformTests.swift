@@ -38,7 +38,7 @@ import Testing
     let server = try TLSServer([leaf, lower, pki.issuer])
     try pki.writePinSet([caPin(pki.spareRoot), pinEntry(amazonRoot1)], top: onBoth)
     let run = try pki.probe(server.port)
-    run.expect(.fail, "pin.mismatch error", "pin.path-dependent warning")
+    run.expect(.fail, "pin.mismatch error", "pin.path-dependent warning", "update.pinned-by-system error")
     #expect(try run.finding("pin.mismatch")["platform"].text == "pinwatch")
   }
 
