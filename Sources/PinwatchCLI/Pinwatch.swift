@@ -17,7 +17,7 @@ enum Pinwatch {
     CommandGroup(heading: "PIN AN APP", commands: [.pins, .initialise, .check, .scan, .export, .rehearse]),
     CommandGroup(heading: "GATE ITS RELEASE", commands: [.audit]),
     CommandGroup(heading: "WATCH ITS SERVERS", commands: [.monitor, .history, .ats]),
-    CommandGroup(heading: "MEND ITS PINS", commands: [.updateKeygen, .updateSign, .updateVerify]),
+    CommandGroup(heading: "MEND ITS PINS", commands: [.updateKeygen, .updateSign, .updateVerify, .explain]),
     CommandGroup(heading: "CERTIFICATE TRANSPARENCY", commands: [.ctShow, .ctProve, .ctSearch, .ctLogs]),
     CommandGroup(heading: "APP ATTEST", commands: [.attestAttestation, .attestAssertion, .attestReceipt]),
     CommandGroup(heading: "REFERENCE", commands: [.rules, .roots, .completion, .manual]),

@@ -49,6 +49,10 @@ package enum Limits {
   package static let replyHeaderBytes: Int = 256 << 10
   package static let loggedCertificates: Int = 10_000
 
+  // Failure reports. Their chains have the limits of a served one.
+  package static let reportsInFile: Int = 10_000
+  package static let pinsInReport: Int = 1_000
+
   // App Attest.
   package static let attestationBytes: Int = 64 << 10
   package static let attestationCertificates: Int = 5

@@ -50,7 +50,7 @@ import Testing
   @Test(arguments: [
     "pins", "init", "check", "export", "rehearse", "monitor", "history", "ats", "completion", "ct show", "ct prove",
     "ct search", "ct logs", "attest attestation", "attest assertion", "attest receipt",
-    "rules", "roots", "scan", "manual", "audit",
+    "rules", "roots", "scan", "manual", "audit", "update keygen", "update sign", "update verify", "explain",
   ])
   func everyCommandHasHelpWithExamplesAndIsInTheManual(command: String) throws {
     let help = try pki.run(command.split(separator: " ").map(String.init) + ["--help"])
