@@ -38,6 +38,9 @@ package struct FuzzTarget {
     "caa-reply": caaReply,
     "cbor": cbor,
     "receipt": receipt,
+    "update": update,
+    "update-payload": updatePayload,
+    "failure-report": failureReport,
   ]
 
   package static let names: [String] = makers.keys.sorted()
