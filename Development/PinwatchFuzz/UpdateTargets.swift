@@ -38,9 +38,12 @@ extension FuzzTarget {
       try SignedUpdate(signing: update, as: key, using: OpenSSLCryptography()) { _ in Array(repeating: 1, count: 64) }
     }
     let sample = try CompactJWS(Array(wrap(sampleUpdate(sealingTo: key)).text.utf8))
+    // The leak detector cannot follow the tagged pointer inside a `Data` that the closure keeps.
+    let header = Array(sample.header)
+    let signature = Array(sample.signature)
 
     return FuzzTarget(seeds: [Array(sample.payload)]) { payload in
-      let bytes = Array([sample.header, Data(payload), sample.signature].map(\.base64URL).joined(separator: ".").utf8)
+      let bytes = Array([header, payload, signature].map { Data($0).base64URL }.joined(separator: ".").utf8)
       let configs = try ConfigReader.configs(in: bytes, at: Location(file: "pins.jws")) ?? []
       _ = configs.map { UpdateRules.check($0, settings: RuleSettings(time: Date(year: 2026, month: 6, day: 25))) }
       guard let read = try? UpdateFile(bytes: bytes).readWithoutVerifying() else { return false }
