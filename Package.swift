@@ -18,6 +18,7 @@ let systemLibraries: [Target] = [
 /// From the lowest layer to the highest.
 let shipped: [Target] = [
   .target(name: "PinwatchCore"),
+  .target(name: "PinwatchClient", dependencies: ["PinwatchCore"], resources: [.copy("PrivacyInfo.xcprivacy")]),
   .target(name: "PinwatchSupport", dependencies: []),
   .target(name: "PinwatchFormats", dependencies: ["CExpat", "CZip", "PinwatchCore", "PinwatchSupport"]),
   .target(
@@ -97,7 +98,8 @@ let development: [Target] = [
     dependencies: ["COpenSSL", "PinwatchCore", "PinwatchFormats", "PinwatchModel", "PinwatchPKI", "PinwatchSupport"],
     path: "Development/PinwatchLab"),
   .executableTarget(
-    name: "PinwatchDemo", dependencies: ["PinwatchLab", "PinwatchSupport"], path: "Development/PinwatchDemo"),
+    name: "PinwatchDemo", dependencies: ["PinwatchLab", "PinwatchSupport"],
+    path: "Development/PinwatchDemo"),
   .executableTarget(
     name: "PinwatchBench",
     dependencies: ["COpenSSL", "PinwatchAttest", "PinwatchFormats", "PinwatchLab", "PinwatchPKI", "PinwatchSupport"],
@@ -141,6 +143,7 @@ let package = Package(
     .executable(name: "pinwatch", targets: ["PinwatchCLI"]),
     .library(name: "PinwatchKit", targets: ["PinwatchKit"]),
     .library(name: "PinwatchAttest", targets: ["PinwatchAttest"]),
+    .library(name: "PinwatchClient", targets: ["PinwatchClient"]),
     .plugin(name: "PinwatchPlugin", targets: ["PinwatchPlugin"]),
   ],
   targets: systemLibraries + shipped + [plugin] + development + tests,

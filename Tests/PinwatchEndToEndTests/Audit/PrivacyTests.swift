@@ -35,6 +35,15 @@ struct PrivacyTests {
     }
   }
 
+  @Test func theClientLibrarysManifestIsSound() throws {
+    let manifest = try Files.read("\(repository)/Sources/PinwatchClient/PrivacyInfo.xcprivacy", limit: .max)
+    let place = "pinwatch_PinwatchClient.bundle/PrivacyInfo.xcprivacy"
+    try app.write(place, bytes: manifest)
+    try app.audit().expectAudit(.pass)
+    try app.write(place, String(decoding: manifest, as: UTF8.self).replacing("<false/>", with: "<array/>"))
+    #expect(try app.audit().rules.contains { $0.hasPrefix("privacy.") })
+  }
+
   @Test func theEntryThatAFindingGivesMendsIt() throws {
     try app.addBundle("") { $0.imports = [Self.defaults] }
     let finding = try app.audit().finding("privacy.undeclared-api")
