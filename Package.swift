@@ -97,6 +97,10 @@ let development: [Target] = [
     name: "PinwatchLab",
     dependencies: ["COpenSSL", "PinwatchCore", "PinwatchFormats", "PinwatchModel", "PinwatchPKI", "PinwatchSupport"],
     path: "Development/PinwatchLab"),
+  .target(
+    name: "PinwatchSimulation",
+    dependencies: ["PinwatchClient", "PinwatchCore", "PinwatchLab", "PinwatchPKI", "PinwatchSupport"],
+    path: "Development/PinwatchSimulation"),
   .executableTarget(
     name: "PinwatchDemo", dependencies: ["PinwatchLab", "PinwatchSupport"],
     path: "Development/PinwatchDemo"),

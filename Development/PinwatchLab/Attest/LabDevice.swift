@@ -74,6 +74,10 @@ package struct LabDevice: Sendable {
   package func attest(challenge: some Sequence<UInt8>, _ change: (inout Attestation) throws -> Void = { _ in }) throws
     -> [UInt8]
   {
+    try attest(clientDataHash: sha256(Array(challenge)), change)
+  }
+
+  package func attest(clientDataHash: [UInt8], _ change: (inout Attestation) throws -> Void) throws -> [UInt8] {
     var plan = Attestation(credentialID: keyID, credentialPoint: point)
     try change(&plan)
     var data = authenticatorDataHeader(counter: plan.counter)
@@ -82,7 +86,7 @@ package struct LabDevice: Sendable {
     data += Self.coseKey(point: plan.credentialPoint)
     data += plan.extensions
 
-    let nonce = sha256(data + sha256(Array(challenge)))
+    let nonce = sha256(data + clientDataHash)
     var extensions = [AppleExtension(number: 2, tag: [0xa1], value: nonce)]
     if let keyPolicy = plan.keyPolicy {
       extensions.append(AppleExtension(number: 6, tag: [0xa3], value: keyPolicy))
@@ -97,8 +101,12 @@ package struct LabDevice: Sendable {
   }
 
   package func assert(clientData: some Sequence<UInt8>, counter: UInt32, extensions: [UInt8] = []) throws -> [UInt8] {
+    try assert(clientDataHash: sha256(Array(clientData)), counter: counter, extensions: extensions)
+  }
+
+  package func assert(clientDataHash: [UInt8], counter: UInt32, extensions: [UInt8] = []) throws -> [UInt8] {
     let data = authenticatorDataHeader(counter: counter) + extensions
-    let signature = try key.sign(sha256(data + sha256(Array(clientData))))
+    let signature = try key.sign(sha256(data + clientDataHash))
     return LabCBOR.map(["signature": LabCBOR.bytes(signature), "authenticatorData": LabCBOR.bytes(data)])
   }
 
