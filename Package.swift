@@ -120,6 +120,9 @@ let development: [Target] = [
 let tests: [Target] = [
   .testTarget(name: "PinwatchCoreTests", dependencies: ["PinwatchCore"]),
   .testTarget(
+    name: "PinwatchClientTests",
+    dependencies: ["PinwatchClient", "PinwatchSimulation", "PinwatchSupport"]),
+  .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [
       "CSQLite", "PinwatchAttest", "PinwatchAudit", "PinwatchCT", "PinwatchConfig", "PinwatchCore", "PinwatchEvidence",
