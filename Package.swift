@@ -121,7 +121,7 @@ let tests: [Target] = [
   .testTarget(name: "PinwatchCoreTests", dependencies: ["PinwatchCore"]),
   .testTarget(
     name: "PinwatchClientTests",
-    dependencies: ["PinwatchClient", "PinwatchSimulation", "PinwatchSupport"]),
+    dependencies: ["PinwatchClient", "PinwatchLab", "PinwatchSimulation", "PinwatchSupport"]),
   .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [
