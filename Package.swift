@@ -121,7 +121,9 @@ let tests: [Target] = [
   .testTarget(name: "PinwatchCoreTests", dependencies: ["PinwatchCore"]),
   .testTarget(
     name: "PinwatchClientTests",
-    dependencies: ["PinwatchClient", "PinwatchLab", "PinwatchSimulation", "PinwatchSupport"]),
+    dependencies: [
+      "PinwatchClient", "PinwatchCore", "PinwatchLab", "PinwatchPKI", "PinwatchSimulation", "PinwatchSupport",
+    ]),
   .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [
