@@ -99,7 +99,9 @@ let development: [Target] = [
     path: "Development/PinwatchLab"),
   .target(
     name: "PinwatchSimulation",
-    dependencies: ["PinwatchClient", "PinwatchCore", "PinwatchLab", "PinwatchPKI", "PinwatchSupport"],
+    dependencies: [
+      "PinwatchAttest", "PinwatchClient", "PinwatchCore", "PinwatchLab", "PinwatchPKI", "PinwatchSupport",
+    ],
     path: "Development/PinwatchSimulation"),
   .executableTarget(
     name: "PinwatchDemo", dependencies: ["PinwatchLab", "PinwatchSupport"],
