@@ -20,7 +20,7 @@ struct StoredRelease: CustomTestStringConvertible, Sendable {
 
   static func all() throws -> [StoredRelease] {
     let names = try FileManager.default.contentsOfDirectory(atPath: parentFolder).sorted()
-    let releases = names.filter { Files.isFolder("\(parentFolder)/\($0)") }.map(StoredRelease.init)
+    let releases = names.filter { $0.allSatisfy(\.isHexDigit) }.map(StoredRelease.init)
     try #require(!releases.isEmpty, "no release is stored in \(parentFolder)")
     return releases
   }
