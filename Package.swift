@@ -136,9 +136,9 @@ let tests: [Target] = [
   .testTarget(
     name: "PinwatchEndToEndTests",
     dependencies: [
-      "PinwatchAttest", "PinwatchCT", "PinwatchConfig", "PinwatchCore", "PinwatchEvidence", "PinwatchFormats",
-      "PinwatchFuzz", "PinwatchKit", "PinwatchLab", "PinwatchModel", "PinwatchNet", "PinwatchPKI", "PinwatchRules",
-      "PinwatchSupport",
+      "PinwatchAttest", "PinwatchCT", "PinwatchClient", "PinwatchConfig", "PinwatchCore", "PinwatchEvidence",
+      "PinwatchFormats", "PinwatchFuzz", "PinwatchKit", "PinwatchLab", "PinwatchModel", "PinwatchNet", "PinwatchPKI",
+      "PinwatchRules", "PinwatchSimulation", "PinwatchSupport",
     ]),
 ]
 
