@@ -11,7 +11,7 @@ SWIFT_FILES := Package.swift Sources Development Plugins Tests scripts
 
 .PHONY: build install dist demo bench fuzz lint format docs transcripts clean
 .PHONY: test test-unit test-release test-leaks test-threads test-install test-dist test-recipes test-openssl
-.PHONY: test-library test-api
+.PHONY: test-library test-api test-adapters
 
 build: $(STATIC_CXX)
 	@scripts/setup
@@ -83,6 +83,11 @@ test-openssl:
 test-library:
 	@scripts/setup --tests
 	scripts/test-library
+
+test-adapters:
+	@scripts/setup
+	swift build --product pinwatch $(SWIFT_FLAGS)
+	scripts/test-adapters .build/debug/pinwatch
 
 test-api:
 	@scripts/setup --checks

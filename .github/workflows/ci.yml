@@ -31,6 +31,10 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - name: Build PinwatchClient for iOS, before any C library is installed
+        run: >-
+          xcodebuild build -scheme PinwatchClient -destination generic/platform=iOS
+          -derivedDataPath .build/xcode CODE_SIGNING_ALLOWED=NO
       - run: make test
       - run: make test-dist
       - name: Use the action, with the release that was just made

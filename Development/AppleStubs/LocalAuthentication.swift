@@ -1,0 +1,5 @@
+open class LAContext {
+  public init() {}
+
+  open var localizedReason: String = ""
+}
