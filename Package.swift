@@ -104,7 +104,7 @@ let development: [Target] = [
     ],
     path: "Development/PinwatchSimulation"),
   .executableTarget(
-    name: "PinwatchDemo", dependencies: ["PinwatchLab", "PinwatchSupport"],
+    name: "PinwatchDemo", dependencies: ["PinwatchClient", "PinwatchLab", "PinwatchSimulation", "PinwatchSupport"],
     path: "Development/PinwatchDemo"),
   .executableTarget(
     name: "PinwatchBench",

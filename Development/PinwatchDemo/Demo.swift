@@ -10,22 +10,22 @@ import PinwatchSupport
 /// Runs the real binary against lab servers on loopback, and fails if any step ends otherwise than the story says.
 @main
 struct Demo {
+  let stage: Stage
   private let binary: String
-  private let stage: Stage
 
-  static func main() {
+  static func main() async {
     do {
       guard let binary = CommandLine.arguments.dropFirst().first.flatMap(Paths.resolved) else {
         throw LabError("usage: PinwatchDemo PATH-OF-PINWATCH")
       }
-      try Demo(binary: binary, stage: Stage()).tell()
+      try await Demo(stage: Stage(), binary: binary).tell()
     } catch {
       print("demo: \(error)")
       exit(1)
     }
   }
 
-  private func tell() throws {
+  private func tell() async throws {
     // A server stops when it is released, which an optimised build may do right after its last use.
     defer { withExtendedLifetime(stage) {} }
     try stage.writeFiles()
@@ -34,6 +34,7 @@ struct Demo {
     try pinAndRenew()
     try moveToOtherCAs()
     try rehearseWithAnOlderRelease()
+    try await Rescue(in: self).tell()
   }
 
   private func pinAndRenew() throws {
@@ -76,7 +77,7 @@ struct Demo {
     )
   }
 
-  private func step(_ caption: String, _ words: [String], expecting status: Int32 = 0) throws {
+  func step(_ caption: String, _ words: [String], expecting status: Int32 = 0) throws {
     print("\n# \(caption)\n$ pinwatch \(words.joined(separator: " "))")
     let outcome = try stage.workspace.run([binary] + words, environment: ["PINWATCH_ROOTS": "roots.pem"])
     print(outcome.output + outcome.errors, terminator: "")
