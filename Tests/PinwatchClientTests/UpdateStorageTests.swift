@@ -1,6 +1,7 @@
 import Foundation
 import PinwatchClient
 import PinwatchCore
+import PinwatchPKI
 import PinwatchSimulation
 import Testing
 
@@ -43,6 +44,34 @@ import Testing
     try FileManager.default.removeItem(at: file)
     try FileManager.default.moveItem(at: aside, to: file)
     #expect(pinning.status.serial == 7)
+  }
+
+  @Test func aSecondPinningCannotUndoWhatTheFirstStored() async throws {
+    let (first, second) = (try lab.launch(), try lab.launch())
+    for pinning in [first, second] { try await lab.deliver(lab.update(1, pinning: lab.harbour), to: pinning) }
+    let stolen = lab.everydayKey.publicKey.thumbprint(using: lab.phone.cryptography)
+    let rescue = try lab.update(5, pinning: lab.harbour, by: lab.offlineKey) { $0.revokedKeys = [stolen] }
+    try await lab.deliver(rescue, to: first)
+    let refused: [([UInt8], PinUpdateError.Reason)] = [
+      (try lab.update(4, pinning: lab.summit, by: lab.offlineKey), .rollback),
+      (try lab.update(9, pinning: lab.summit), .signature),
+    ]
+    for (update, reason) in refused {
+      #expect(try await failure(PinUpdateError.self) { try await lab.deliver(update, to: second) }.reason == reason)
+    }
+    #expect(try [second, lab.launch()].map(\.status.serial) == [5, 5])
+  }
+
+  @Test func anOlderFileDoesNotRollARunningAppBack() async throws {
+    let pinning = try lab.launch()
+    try await lab.deliver(lab.update(1, pinning: lab.harbour), to: pinning)
+    let older = try Data(contentsOf: file)
+    try await lab.deliver(lab.update(7, pinning: lab.harbour), to: pinning)
+    try older.write(to: file)
+    let error = try await failure(PinUpdateError.self) {
+      try await lab.deliver(lab.update(3, pinning: lab.summit), to: pinning)
+    }
+    #expect(error.reason == .rollback)
   }
 
   @Test func aKillAtAnyStepLeavesTheOldUpdateOrTheNew() async throws {

@@ -198,6 +198,23 @@ import Testing
     }
   }
 
+  @Test func anUpdateThatIsMissingIsSoughtLessAndLessOftenUntilAConnectionFails() async throws {
+    let pinning = try lab.launch()
+    var minutesWithAFetch: [Int] = []
+    for minute in 0..<190 {
+      #expect(try await lab.refusal(by: pinning) == nil)
+      if fetchCount > minutesWithAFetch.count { minutesWithAFetch.append(minute) }
+      lab.phone.clock.advance(by: 60)
+    }
+    #expect(minutesWithAFetch == [0, 1, 3, 7, 15, 31, 63, 123, 183])
+    let failing = try lab.launch(PinningPolicy(domains: [.pinned(PinningFixture.host, pins: [.ca(lab.summit.pin)])]))
+    for _ in 0..<4 {
+      #expect(try await lab.refusal(by: failing) == .mismatch)
+      lab.phone.clock.advance(by: 60)
+    }
+    #expect(fetchCount == minutesWithAFetch.count + 4)
+  }
+
   @Test func twoDifferentKeysAreNeeded() async throws {
     for keys in [[lab.everydayKey], [lab.everydayKey, lab.everydayKey]] {
       #expect(

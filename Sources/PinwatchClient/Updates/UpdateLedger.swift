@@ -4,7 +4,7 @@ import PinwatchCore
 /// What the app remembers of the updates that it has taken, and the rules for taking another. It does no I/O.
 struct UpdateLedger: Sendable {
   /// The ledger as it is stored.
-  struct Contents: Codable, Sendable {
+  struct Contents: Codable, Equatable, Sendable {
     /// The last update that each key signed, exactly as it came.
     var updates: [String] = []
     /// Thumbprints.
@@ -38,6 +38,7 @@ struct UpdateLedger: Sendable {
       guard let entry = try? verify(Array(text.utf8)), entry.update.app == rules.app,
         entry.update.serial >= rules.minimumSerial
       else { continue }
+      if let held = entries[entry.signed.keyID], held.update.serial >= entry.update.serial { continue }
       entries[entry.signed.keyID] = entry
     }
   }
@@ -48,6 +49,14 @@ struct UpdateLedger: Sendable {
 
   /// The update whose pins apply, even if it has expired.
   var current: PinUpdate? { entries.values.map(\.update).max { $0.serial < $1.serial } }
+
+  /// The revocations of both, and each key's higher serial.
+  func merging(_ other: Contents) -> UpdateLedger {
+    let own = contents
+    guard own != other else { return self }
+    let both = Contents(updates: own.updates + other.updates, revokedKeys: own.revokedKeys + other.revokedKeys)
+    return UpdateLedger(both, rules: rules)
+  }
 
   /// The ledger after taking an update. Taking the current one again changes nothing, and is no error.
   func taking(_ bytes: [UInt8], at time: Date) throws(UpdateRefusal) -> UpdateLedger {

@@ -11,7 +11,16 @@ final class Updater: Sendable {
     /// Nil until the file has been read.
     var ledger: UpdateLedger?
     var lastAttempt: Date?
-    var lastSuccess: Date?
+    /// How long to wait if the last attempt failed, and no connection does.
+    var interval: TimeInterval = 0
+    var didSucceed: Bool = false
+
+    /// An update that is missing or has expired can stay so for months, and every install would ask once a minute.
+    mutating func noteAttempt(at time: Date) {
+      lastAttempt = time
+      interval = didSucceed ? shortestInterval : min(max(2 * interval, shortestInterval), routineInterval)
+      didSucceed = false
+    }
   }
 
   private static let fileName: String = "updates.json"
@@ -42,8 +51,8 @@ final class Updater: Sendable {
   func startIfDue(afterFailure: Bool) {
     let now = device.clock.now
     let isDue = state.withLock { state in
-      let isFresh = state.lastSuccess?.isWithin(Self.routineInterval, before: now) == true
-      return state.lastAttempt?.isWithin(Self.shortestInterval, before: now) != true && (afterFailure || !isFresh)
+      let routine = state.didSucceed ? Self.routineInterval : state.interval
+      return state.lastAttempt?.isWithin(afterFailure ? Self.shortestInterval : routine, before: now) != true
     }
     if isDue { start() }
   }
@@ -51,9 +60,9 @@ final class Updater: Sendable {
   @discardableResult
   func start() -> Task<Void, any Error> {
     fetching.join { [self] in
-      state.withLock { $0.lastAttempt = device.clock.now }
+      state.withLock { $0.noteAttempt(at: device.clock.now) }
       do throws(PinUpdateError) {
-        try take(await download())
+        try await take(download())
       } catch {
         source.onFetch(error)
         throw error
@@ -94,14 +103,10 @@ final class Updater: Sendable {
     return reply.body
   }
 
-  private func take(_ bytes: Data) throws(PinUpdateError) {
+  private func take(_ bytes: Data) async throws(PinUpdateError) {
     do {
-      try state.withLock { state in
-        let next = try loadLedger(into: &state).taking(Array(bytes), at: device.clock.now)
-        state.ledger = next
-        state.lastSuccess = device.clock.now
-        // A full disk must not keep users locked out. The update applies anyway, and the next fetch stores it.
-        try? device.files.write(StoredFormat.encode(next.contents), to: Self.fileName)
+      try await device.queues.queue(named: Self.fileName).run { [self] in
+        try state.withLock { try take(bytes, into: &$0) }
       }
     } catch let refusal as UpdateRefusal {
       throw PinUpdateError(refusal)
@@ -110,15 +115,28 @@ final class Updater: Sendable {
     }
   }
 
+  private func take(_ bytes: Data, into state: inout State) throws {
+    var ledger = try loadLedger(into: &state)
+    // Another `Pinning` may have stored a higher serial or a revocation, which writing over the file would undo.
+    if let stored = try? readFile() { ledger = ledger.merging(stored) }
+    state.ledger = ledger
+    let next = try ledger.taking(Array(bytes), at: device.clock.now)
+    state.ledger = next
+    state.didSucceed = true
+    // A full disk must not keep users locked out. The update applies anyway, and the next fetch stores it.
+    try? device.files.write(StoredFormat.encode(next.contents), to: Self.fileName)
+  }
+
   /// A file that cannot be read now may hold a serial or a revocation, so that throws. A damaged one will never be
   /// read, and refusing every update for its sake would lock the user out for good.
   private func loadLedger(into state: inout State) throws -> UpdateLedger {
     if let ledger = state.ledger { return ledger }
-    let stored = try device.files.read(Self.fileName).flatMap {
-      StoredFormat.decode(UpdateLedger.Contents.self, from: $0)
-    }
-    let ledger = UpdateLedger(stored ?? UpdateLedger.Contents(), rules: rules)
+    let ledger = UpdateLedger(try readFile() ?? UpdateLedger.Contents(), rules: rules)
     state.ledger = ledger
     return ledger
+  }
+
+  private func readFile() throws -> UpdateLedger.Contents? {
+    try device.files.read(Self.fileName).flatMap { StoredFormat.decode(UpdateLedger.Contents.self, from: $0) }
   }
 }
