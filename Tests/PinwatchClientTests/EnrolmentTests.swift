@@ -113,23 +113,50 @@ import Testing
       lab.phone.internet.requests.map(\.allHTTPHeaderFields) == [["X-Attest-Unsupported": "1", "X-App-Version": "412"]])
   }
 
-  @Test func aServerThatRejectsTheAppCostsFewKeys() async throws {
+  @Test(arguments: [true, false])
+  func aServerThatRejectsTheAppCostsFewKeys(keepsItsClient: Bool) async throws {
     let lab = try AttestFixture(serverAppID: "ABCDE12345.test.example.other")
-    let client = lab.launch()
+    let device = lab.phone.launch()
+    let client = lab.launch(on: device)
     // A request every ten seconds, for ten minutes.
     for _ in 0..<60 {
-      #expect(try await lab.paymentFailure(with: client).kind == .rejected)
+      #expect(try await lab.paymentFailure(with: keepsItsClient ? client : lab.launch(on: device)).kind == .rejected)
       lab.phone.clock.advance(by: 10)
     }
     #expect((4...6).contains(lab.apple.attestedKeyCount))
   }
 
-  @Test func theServersRetryAfterIsKept() async throws {
+  @Test func oneRouteThatNeverKnowsTheKeyCostsFewKeysAndSparesTheOthers() async throws {
     let client = lab.launch()
+    let broken = try lab.request("/asserted/broken")
+    lab.meddle(with: "/asserted/broken", times: .max) { _, _ in try Reply(409, error: "unknown-key") }
+    for _ in 0..<60 {
+      let error = try await failure(AttestError.self) {
+        try await client.data(for: broken, proof: AttestFixture.payment)
+      }
+      #expect(error.kind == .rejected)
+      #expect(try await lab.pay(with: client) == 200)
+      lab.phone.clock.advance(by: 10)
+    }
+    #expect((5...7).contains(lab.apple.attestedKeyCount))
+  }
+
+  @Test func theWaitIsShortAgainAfterAQuietHour() async throws {
+    let client = lab.launch()
+    lab.apple.fail(.attestKey, with: .serverUnavailable, .serverUnavailable, .serverUnavailable)
+    for (wait, range) in [(0, 9.9...12.6), (13, 19.9...31.3), (3700, 9.9...12.6)] as [(Double, ClosedRange<Double>)] {
+      lab.phone.clock.advance(by: wait)
+      #expect(range.contains(try #require(try await lab.paymentFailure(with: client).retryAfter)))
+    }
+  }
+
+  @Test func theServersRetryAfterIsKept() async throws {
+    let device = lab.phone.launch()
+    let client = lab.launch(on: device)
     lab.meddle(with: "/v1/challenges") { _, _ in try Reply(429, error: "retry-later", headers: ["Retry-After": "90"]) }
     #expect(try await lab.paymentFailure(with: client).retryAfter == 90)
     lab.phone.clock.advance(by: 60)
-    #expect(try await lab.paymentFailure(with: client).retryAfter == 30)
+    #expect(try await lab.paymentFailure(with: lab.launch(on: device)).retryAfter == 30)
     #expect(lab.requests(to: "/v1/challenges").count == 1)
     lab.phone.clock.advance(by: 30)
     #expect(try await lab.pay(with: client) == 200)

@@ -31,13 +31,11 @@ struct Asserter: Sendable {
       let keyID = try await enrolment.keyID()
       let outcome = try await queue.run { [mayReplaceKey] in
         let outcome = try await attempt(draft, purpose: purpose, keyID: keyID)
-        if case .deadKey = outcome, mayReplaceKey { await enrolment.discard(keyID) }
+        if case .deadKey = outcome, mayReplaceKey { try await enrolment.giveUp(keyID) }
         return outcome
       }
       switch outcome {
-      case .answered(let reply):
-        enrolment.noteThatKeyWorks()
-        return reply
+      case .answered(let reply): return reply
       case .stale(let error):
         staleCount += 1
         guard staleCount < Self.staleLimit else { throw error }

@@ -23,7 +23,7 @@ public actor AttestClient {
     let name = device.cryptography.fingerprint(of: [url.appending(path: "v1").absoluteString, account ?? ""])
     apple = AppAttest(device: device)
     courier = Courier(pinning: pinning, options: options, attestation: apple, device: device)
-    let server = AttestServer(url: url, courier: courier, device: device)
+    let server = AttestServer(url: url, name: name, courier: courier, device: device)
     enrolment = Enrolment(name: name, server: server, apple: apple, device: device)
     asserter = Asserter(
       enrolment: enrolment, server: server, courier: courier, apple: apple, cryptography: device.cryptography,

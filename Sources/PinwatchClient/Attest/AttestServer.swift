@@ -39,11 +39,12 @@ final class AttestServer: Sendable {
   /// The server's own `Retry-After`.
   private let backOff: BackOff
 
-  init(url: URL, courier: Courier, device: any Device) {
+  /// - Parameter name: Stands for the server and the account.
+  init(url: URL, name: String, courier: Courier, device: any Device) {
     self.url = url
     self.courier = courier
     app = device.app
-    backOff = BackOff(clock: device.clock)
+    backOff = device.queues.backOff(named: "server \(name)", on: device.clock)
   }
 
   func challenge(purpose: String) async throws -> Challenge {

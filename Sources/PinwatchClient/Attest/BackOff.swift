@@ -24,18 +24,17 @@ final class BackOff: Sendable {
   }
 
   /// Starts a pause, unless one is running. It lasts for the error's `retryAfter`, or else about twice as long as the
-  /// one before. The result is the error, with the time that is left.
+  /// one before, if that ended in the last hour. The result is the error, with the time that is left.
   func pause(after error: AttestError) -> AttestError {
     last.withLock { last in
       if let running = remainder(of: last) { return running }
+      let recent = last.flatMap { $0.start.isWithin($0.length + Self.longestPause, before: clock.now) ? $0 : nil }
       // The random part keeps all the installs that one outage hit from coming back together.
-      let grown = max(Self.firstPause, 2 * (last?.length ?? 0)) * .random(in: 1...1.25)
+      let grown = max(Self.firstPause, 2 * (recent?.length ?? 0)) * .random(in: 1...1.25)
       last = Pause(error: error, start: clock.now, length: min(error.retryAfter ?? grown, Self.longestPause))
       return remainder(of: last) ?? error
     }
   }
-
-  func reset() { last.withLock { $0 = nil } }
 
   private func remainder(of pause: Pause?) -> AttestError? {
     let now = clock.now

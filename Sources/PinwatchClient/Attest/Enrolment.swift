@@ -15,7 +15,8 @@ actor Enrolment {
   init(name: String, server: AttestServer, apple: AppAttest, device: any Device) {
     run = EnrolmentRun(
       keychain: Keychain(section: "attest", on: device), item: Keychain.Item(name, protection: .afterFirstUnlock),
-      server: server, apple: apple, backOff: BackOff(clock: device.clock), clock: device.clock)
+      server: server, apple: apple, backOff: device.queues.backOff(named: "enrolment \(name)", on: device.clock),
+      clock: device.clock)
     queue = device.queues.queue(named: "enrolment \(name)")
   }
 
@@ -38,19 +39,24 @@ actor Enrolment {
 
   func isDead(_ keyID: String) -> Bool { deadKeys.contains(keyID) }
 
-  /// A caller can only give up the key that failed it, and never the one that has since replaced that.
-  func discard(_ keyID: String) {
-    deadKeys.insert(keyID)
-    if enrolledKey == keyID { enrolledKey = nil }
+  /// A caller can only give up the key that failed it, and never the one that has since replaced that. While no new
+  /// key may be made it throws and keeps the key, which may still work for other requests.
+  func giveUp(_ keyID: String) throws(AttestError) {
+    guard !isDead(keyID) else { return }
+    try run.backOff.check()
+    discard(keyID)
   }
 
   /// Holds back the next new key, after one that did not help.
   nonisolated func pause(after error: AttestError) -> AttestError { run.backOff.pause(after: error) }
 
-  nonisolated func noteThatKeyWorks() { run.backOff.reset() }
-
   func forget() async throws {
     try await queue.run { [run] in try await run.keychain.delete(run.item) }
     if let enrolledKey { discard(enrolledKey) }
+  }
+
+  private func discard(_ keyID: String) {
+    deadKeys.insert(keyID)
+    if enrolledKey == keyID { enrolledKey = nil }
   }
 }

@@ -18,9 +18,11 @@ final class WorkQueue: Sendable {
   }
 }
 
-/// The queues that all the library's objects in one process share, so that two of them cannot race for what is stored.
+/// The queues and pauses that all the library's objects in one process share, so that two of them cannot race for what
+/// is stored, and a new one cannot skip a wait.
 package final class ProcessQueues: Sendable {
   private let queues: Locked<[String: WorkQueue]> = Locked([:])
+  private let backOffs: Locked<[String: BackOff]> = Locked([:])
 
   package init() {}
 
@@ -29,6 +31,14 @@ package final class ProcessQueues: Sendable {
       let queue = queues[name] ?? WorkQueue()
       queues[name] = queue
       return queue
+    }
+  }
+
+  func backOff(named name: String, on clock: any DeviceClock) -> BackOff {
+    backOffs.withLock { backOffs in
+      let backOff = backOffs[name] ?? BackOff(clock: clock)
+      backOffs[name] = backOff
+      return backOff
     }
   }
 }
