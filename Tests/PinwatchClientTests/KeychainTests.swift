@@ -61,6 +61,14 @@ import Testing
     #expect(try await launch().read(token) == "second")
   }
 
+  @Test func anItemThatIsNeitherFoundNorAbsentIsReplaced() async throws {
+    let item = Keychain.Item<String>("card", protection: .biometry)
+    try await launch().write("ended", to: item)
+    set { $0.nextUpdates = [.itemNotFound, .itemNotFound] }
+    try await launch().write("4242", to: item)
+    #expect(try await launch().read(item) == "4242")
+  }
+
   @Test func anotherTypeIsAnErrorThatShowsNoSecret() async throws {
     try await launch().write("hunter2", to: token)
     let error = try await failure(KeychainError.self) { try await launch().read(Keychain.Item<Int>("token")) as Any }

@@ -77,8 +77,13 @@ public struct Keychain: Sendable {
       let updated = keychain.update(query, data: data, protection: item.protection)
       guard updated == .itemNotFound else { return updated }
       let added = keychain.add(query, data: data, protection: item.protection)
+      guard added == .duplicateItem else { return added }
       // Another writer came between the two calls.
-      return added == .duplicateItem ? keychain.update(query, data: data, protection: item.protection) : added
+      let retried = keychain.update(query, data: data, protection: item.protection)
+      guard retried == .itemNotFound else { return retried }
+      // An item that a new face or finger has ended can hold on to its name, although nothing can read it again.
+      _ = keychain.delete(query)
+      return keychain.add(query, data: data, protection: item.protection)
     }
     try KeychainError.check(status, doing: "write '\(item.name)'")
   }
