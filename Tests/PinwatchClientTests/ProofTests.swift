@@ -57,6 +57,20 @@ import Testing
     #expect(try await status(path, proof, from: lab.launch()) == 307)
   }
 
+  @Test(arguments: proofs)
+  func noCacheMayAnswer(path: String, proof: AttestClient.Proof) async throws {
+    _ = try await status(path, proof, from: lab.launch())
+    #expect(lab.requests(to: path).map(\.cachePolicy) == [.reloadIgnoringLocalCacheData])
+  }
+
+  @Test func anErrorDoesNotPrintTheURL() async throws {
+    lab.meddle(with: "/token") { request, _ in
+      throw URLError(.timedOut, userInfo: [NSURLErrorFailingURLErrorKey: try #require(request.url)])
+    }
+    let error = try await failure(AttestError.self) { try await status("/token?code=hunter2", from: lab.launch()) }
+    #expect("\(error)" == "the server could not be reached: URLError -1001 [retryLater]")
+  }
+
   @Test func theAppsOwnErrorsAreHandedOn() async throws {
     let client = lab.launch()
     for (code, word) in [(401, "signed-out"), (403, "not-yours"), (409, "sold-out"), (500, "stale")] {

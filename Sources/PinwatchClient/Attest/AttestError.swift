@@ -22,7 +22,12 @@ public struct AttestError: Error, Sendable, CustomStringConvertible {
   public let cause: (any Error)?
   private let message: String
 
-  public var description: String { cause.map { "\(message): \($0) [\(kind)]" } ?? "\(message) [\(kind)]" }
+  public var description: String {
+    guard let cause else { return "\(message) [\(kind)]" }
+    // A `URLError` prints its URL, whose query may hold a secret, and this text ends up in logs.
+    let text = (cause as? URLError).map { "URLError \($0.code.rawValue)" } ?? "\(cause)"
+    return "\(message): \(text) [\(kind)]"
+  }
 
   init(_ kind: Kind, _ message: String, cause: (any Error)? = nil, retryAfter: TimeInterval? = nil) {
     self.kind = kind

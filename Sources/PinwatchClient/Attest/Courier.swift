@@ -35,6 +35,8 @@ final class Courier: Sendable {
   func send(_ draft: Draft, prove: (RequestParts) async throws -> [String: String] = { _ in [:] }) async throws -> Reply
   {
     var request = draft.request
+    // Accounts share a session, whose cache could give one of them the reply that was meant for another.
+    request.cachePolicy = .reloadIgnoringLocalCacheData
     try await options.authorize(&request)
     addClaims(to: &request)
     let envelope = try draft.sealingKey.map {
