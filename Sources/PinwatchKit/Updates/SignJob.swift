@@ -47,13 +47,8 @@ package enum SignJob {
     try InputLedger.refuseToOverwrite([request.outputPath])
     try AtomicFile.write(bytes, to: request.outputPath)
     report.update = UpdateReport(contents: update, keyID: signed.keyID)
-    if let old = try? replaced.readWithoutVerifying(), old.app == update.app, old.serial >= update.serial,
-      replaced.keyID == signed.keyID
-    {
-      report.check.notices.append(
-        "the update that was in \(request.outputPath) had serial \(old.serial), so apps that hold it will refuse this one"
-      )
-    }
+    report.check.notices += UpdateSuccession(update: update, keyID: signed.keyID)
+      .notices(replacing: replaced, at: request.outputPath)
     return report
   }
 
@@ -71,12 +66,23 @@ package enum SignJob {
     if let named = app.release?.app, named != request.app {
       report.check.notices.append("the pin-set is for \(named.quoted), and the update for \(request.app.quoted)")
     }
+    if startsWithTeamID(request.app) {
+      report.check.notices.append(
+        "\(request.app.quoted) seems to start with a team id; an app refuses an update that is not for its bundle id alone"
+      )
+    }
 
     report.refused = report.check.verdicts.filter { $0.outcome == .refused }.map(\.target)
     report.unproven = UpdateGateRules.findUnprovenTargets(of: app, in: report.check)
     report.check.findings += UpdateGateRules.explain(
       refused: report.refused, unproven: report.unproven, of: app, given: report.check.findings)
     return report
+  }
+
+  /// Only a sign, since the helpers of some Mac apps do have such bundle ids.
+  private static func startsWithTeamID(_ app: String) -> Bool {
+    let first = app.prefix { $0 != "." }
+    return first.count == 10 && first.allSatisfy { $0.isUppercase || $0.isNumber }
   }
 
   private static func makeUpdate(of source: UpdateSource, for request: SigningRequest, signer: P256Point, at time: Date)

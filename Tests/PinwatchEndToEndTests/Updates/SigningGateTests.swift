@@ -116,4 +116,41 @@ struct SigningGateTests {
     #expect(try fixture.sign().json["notes"].texts.allSatisfy { !$0.contains("had serial") })
     #expect(try fixture.sign().json["notes"].texts.contains { $0.contains("had serial 7") })
   }
+
+  @Test func anotherKeysSerialCountsUnlessThatKeyIsRevoked() throws {
+    try #require(pki.run(["update", "keygen", "--out", "offline.pem"]).status == 0)
+    try fixture.sign()
+    #expect(try changes(fixture.sign(key: "offline.pem")).count { $0.contains("had serial 7") } == 1)
+    try fixture.sign()
+    #expect(try changes(fixture.sign("--revoke", "key.pem.pub", key: "offline.pem")) == [])
+    #expect(try changes(fixture.sign()).count { $0.contains("revoked this signing key") } == 1)
+  }
+
+  @Test func whatTheLastUpdateHadAndThisOneLacksIsPointedOut() throws {
+    let sound = PinSetJSON.domain(pki.soundPins)
+    try fixture.folder.write("other.pub", LabKey().publicPEM)
+    try fixture.folder.write("Pins/pins.json", PinSetJSON.file([sampleHost: sound, "pay.example.test": sound]))
+    try fixture.sign("--force", "--revoke", "other.pub", "--sealing-key", "a=other.pub")
+    try pki.writePinSet(pki.soundPins)
+    let run = try pki.run(fixture.signing(serial: 8) + pki.serving(pki.chain) + ["--format", "json"])
+
+    #expect(
+      changes(run) == [
+        "revoked a key that this one does not, so new installs will trust it; give --revoke again",
+        "pinned pay.example.test, which this one leaves unpinned",
+        "had a sealing key, so apps will go back to the built-in one; give --sealing-key again",
+      ])
+  }
+
+  @Test(arguments: [("ABCDE12345.com.example.shop", true), ("technology.example.shop", false)])
+  func anAppIDInPlaceOfTheBundleIDIsPointedOut(app: String, isPointedOut: Bool) throws {
+    let words = fixture.signing().map { $0 == UpdateFixture.app ? app : $0 }
+    let run = try pki.run(words + pki.serving(pki.chain) + ["--format", "json"])
+    #expect(run.json["notes"].texts.contains { $0.contains("team id") } == isPointedOut)
+  }
+
+  private func changes(_ run: Run) -> [String] {
+    let start = "the update that was in pins.jws "
+    return run.json["notes"].texts.filter { $0.hasPrefix(start) }.map { String($0.dropFirst(start.count)) }
+  }
 }
