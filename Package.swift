@@ -62,7 +62,9 @@ let shipped: [Target] = [
       "PinwatchRules", "PinwatchSupport",
     ]),
   .target(name: "PinwatchStore", dependencies: ["CSQLite", "PinwatchCore", "PinwatchSupport"]),
-  .target(name: "PinwatchAttest", dependencies: ["PinwatchCore", "PinwatchPKI", "PinwatchStore", "PinwatchSupport"]),
+  .target(
+    name: "PinwatchAttest",
+    dependencies: ["COpenSSL", "PinwatchCore", "PinwatchPKI", "PinwatchStore", "PinwatchSupport"]),
   .target(
     name: "PinwatchAttestCheck",
     dependencies: [

@@ -1,4 +1,5 @@
 import PinwatchAttest
+import PinwatchCore
 import PinwatchLab
 
 #if canImport(FoundationEssentials)
@@ -57,6 +58,26 @@ extension FuzzTarget {
       let receipt = try? verifier.verifyReceipt(Data(bytes), publicKey: Data(device.point), roots: roots, at: time)
       try require(receipt == nil || receipt?.riskMetric == 3, "a risk metric cannot be altered")
       return receipt != nil || (try? ReceiptFields(bytes)) != nil
+    }
+  }
+
+  /// Few mutations survive base64url, so an input is also tried as the bare header and as the bare payload.
+  static func appTransaction() throws -> FuzzTarget {
+    let authority = try LabAttestAuthority()
+    let deviceID = UUID()
+    let verifier = try AppTransactionVerifier(
+      bundleID: LabAppTransaction.bundleID, appAppleID: LabAppTransaction.appAppleID, environment: .production,
+      roots: AttestRoots(authority))
+    let sound = try CompactJWS(authority.appTransaction(deviceVerificationID: deviceID).utf8)
+    let (header, payload, signature) = (sound.header.base64URL, sound.payload.base64URL, sound.signature.base64URL)
+    return FuzzTarget(seeds: [Array(sound.text.utf8), Array(sound.header), Array(sound.payload)]) { bytes in
+      let part = Data(bytes).base64URL
+      let texts = [
+        String(decoding: bytes, as: UTF8.self), "\(part).\(payload).\(signature)", "\(header).\(part).\(signature)",
+      ]
+      let accepted = texts.filter { (try? verifier.verify($0, deviceVerificationID: deviceID)) != nil }
+      try require(accepted.allSatisfy { $0.hasPrefix("\(header).\(payload).") }, "a transaction cannot be altered")
+      return !accepted.isEmpty || (try? AppTransactionPayload(json: Data(bytes))) != nil
     }
   }
 }

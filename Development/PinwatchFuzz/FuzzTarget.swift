@@ -38,6 +38,7 @@ package struct FuzzTarget {
     "caa-reply": caaReply,
     "cbor": cbor,
     "receipt": receipt,
+    "app-transaction": appTransaction,
     "update": update,
     "update-payload": updatePayload,
     "failure-report": failureReport,

@@ -19,7 +19,7 @@ public struct AttestFailure: Error, Sendable, CustomStringConvertible {
     public static let keyID: Reason = Reason(description: "key-id")
     /// It comes from another app.
     public static let appID: Reason = Reason(description: "app-id")
-    /// The key belongs to the other environment.
+    /// The key or the AppTransaction belongs to another environment.
     public static let environment: Reason = Reason(description: "environment")
     /// The counter has not risen, or is not zero in an attestation.
     public static let counter: Reason = Reason(description: "counter")
@@ -45,6 +45,8 @@ public struct AttestFailure: Error, Sendable, CustomStringConvertible {
     public static let sealingKey: Reason = Reason(description: "sealing-key")
     /// A sealed body was altered, or was sealed to another key or for another request.
     public static let decryption: Reason = Reason(description: "decryption")
+    /// An AppTransaction is not for the device that the app named.
+    public static let device: Reason = Reason(description: "device")
   }
 
   public let reason: Reason

@@ -31,6 +31,10 @@ extension Certificate {
   /// Apple's root for receipts vouches for its other services too. Only a signer of receipts has this extension.
   var isReceiptSigner: Bool { extensionValue("1.2.840.113635.100.12.15") != nil }
 
+  /// These two tell the App Store's chain from the others under that root.
+  var isAppStoreSigner: Bool { extensionValue("1.2.840.113635.100.6.11.1") != nil }
+  var isAppStoreIssuer: Bool { extensionValue("1.2.840.113635.100.6.2.1") != nil }
+
   /// Throws if the field is missing or damaged.
   private func octets(of field: AppleField) throws(Malformed) -> [UInt8] {
     guard let value = extensionValue(field.oid) else { throw Malformed() }
