@@ -1,4 +1,3 @@
-import COpenSSL
 import PinwatchCore
 import PinwatchPKI
 import PinwatchSupport
@@ -30,6 +29,8 @@ package struct LabDevice: Sendable {
   package struct Receipt {
     package var fields: [(number: UInt8, value: [UInt8])]
     package var isByReceiptSigner: Bool = true
+
+    func text(of number: UInt8) -> String? { fields.first { $0.number == number }?.value.text }
 
     /// With nil, the field is left out.
     package mutating func set(_ number: UInt8, to text: String?) {
@@ -118,18 +119,7 @@ package struct LabDevice: Sendable {
       (number: 12, value: Array(Date().isoTime.utf8)),
     ])
     try change(&plan)
-    let signer = try authority.receiptIssuer.authority("Lab Receipt Signer") {
-      $0.extensions = plan.isByReceiptSigner ? ["1.2.840.113635.100.12.15": "DER:0500"] : [:]
-    }
-    let content = plan.content
-    let input = try requireValue(BIO_new(BIO_s_mem()))
-    defer { BIO_free(input) }
-    try requireSuccess(BIO_write(input, content, Int32(content.count)))
-    let message = try requireValue(
-      CMS_sign(signer.pointer, signer.key.pointer, nil, input, UInt32(CMS_BINARY | CMS_NOATTR)))
-    defer { CMS_ContentInfo_free(message) }
-    try requireSuccess(CMS_add1_cert(message, authority.receiptIssuer.pointer))
-    return OpenSSL.encodeDER { i2d_CMS_ContentInfo(message, $0) }
+    return try authority.sign(plan)
   }
 
   /// The app's hash, the flags and the counter.

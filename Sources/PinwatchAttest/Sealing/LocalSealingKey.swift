@@ -15,10 +15,7 @@ public struct LocalSealingKey: SealingKey {
   /// Throws `AttestSetupError` unless the text holds exactly one private key, on P-256 and not encrypted.
   /// - Parameter pem: The content of a key file, in PKCS#8 or SEC 1.
   public init(pem: String) throws {
-    // The reader's own errors can quote the text, which is secret.
-    let blocks = (try? PEM.blocks(in: Array(pem.utf8), file: "")) ?? []
-    let keys = blocks.filter { $0.label.hasSuffix("PRIVATE KEY") }
-    guard keys.count == 1, let key = P256PrivateKey(der: keys[0].der) else {
+    guard let key = P256PrivateKey(pem: pem) else {
       throw AttestSetupError(
         "the sealing key is not one unencrypted P-256 private key in PEM; pass the content of a file made by "
           + "`openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256`")
