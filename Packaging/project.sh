@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034 # The scripts that source this file use its variables.
 # What every package needs to know: `repository`, `version` and `address`, which is empty until the project has one.
 repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-version=$(sed -n 's/^  static let version: String = "\(.*\)"$/\1/p' "$repository/Sources/PinwatchCLI/Pinwatch.swift")
+version=$(sed -n 's/^package let projectVersion: String = "\(.*\)"$/\1/p' "$repository/Sources/PinwatchKit/ProjectVersion.swift")
 address=$(sed -e '/^#/d' "$repository/Packaging/address" | tr -d '[:space:]')
 address=${address%/}
 
@@ -15,4 +15,4 @@ release_time() {
   echo "${SOURCE_DATE_EPOCH:-$(git -C "$repository" log -1 --format=%ct 2>/dev/null || date +%s)}"
 }
 
-[ -n "$version" ] || refuse "Sources/PinwatchCLI/Pinwatch.swift no longer gives the version where project.sh reads it"
+[ -n "$version" ] || refuse "Sources/PinwatchKit/ProjectVersion.swift no longer gives the version where project.sh reads it"

@@ -1,3 +1,4 @@
+import PinwatchKit
 import PinwatchModel
 import PinwatchReports
 import PinwatchSupport
@@ -11,7 +12,7 @@ import PinwatchSupport
 /// The executable: it finds the command that the arguments name, and turns its outcome into an exit status.
 @main
 enum Pinwatch {
-  static let version: String = "0.1.0"
+  static let version: String = projectVersion
   static let purpose: String = "Will the app connect to its servers, under its pins and App Transport Security?"
   static let groups: [CommandGroup] = [
     CommandGroup(heading: "PIN AN APP", commands: [.pins, .initialise, .check, .scan, .export, .rehearse]),
