@@ -13,16 +13,26 @@ public struct AttestRequest: Sendable {
   /// With its query, and still percent-encoded.
   public let path: String
   public let body: Data
+  private let signedBody: SignedBody
 
   public init(method: String, path: String, body: Data) {
     self.method = method
     self.path = path
     self.body = body
+    signedBody = .bytes(body)
+  }
+
+  /// For verifying on behalf of a backend that keeps the body to itself.
+  package init(method: String, path: String, bodySHA256: Data) {
+    self.method = method
+    self.path = path
+    body = Data()
+    signedBody = .sha256(Array(bodySHA256))
   }
 
   /// What an assertion for this request has to cover.
   func clientData(challenge: Data) throws(AttestFailure) -> [UInt8] {
-    let request = AssertedRequest(challenge: challenge, method: method, path: path, body: body)
+    let request = AssertedRequest(challenge: challenge, method: method, path: path, body: signedBody)
     do {
       return try request.clientData(using: OpenSSLCryptography())
     } catch {
@@ -32,7 +42,7 @@ public struct AttestRequest: Sendable {
 
   /// What a plain key's signature of this request has to cover.
   func signedText(unixTime: Int, nonce: String) throws(AttestFailure) -> [UInt8] {
-    let request = SignedRequest(method: method, path: path, unixTime: unixTime, nonce: nonce, body: body)
+    let request = SignedRequest(method: method, path: path, unixTime: unixTime, nonce: nonce, body: signedBody)
     do {
       return try request.signedText(using: OpenSSLCryptography())
     } catch {

@@ -10,10 +10,14 @@ package struct AssertedRequest: Sendable {
   private let challenge: Data
   private let method: String
   private let path: String
-  private let body: Data
+  private let body: SignedBody
 
   /// - Parameter path: With its query, and still percent-encoded.
   package init(challenge: Data, method: String, path: String, body: Data) {
+    self.init(challenge: challenge, method: method, path: path, body: .bytes(body))
+  }
+
+  package init(challenge: Data, method: String, path: String, body: SignedBody) {
     self.challenge = challenge
     self.method = method
     self.path = path

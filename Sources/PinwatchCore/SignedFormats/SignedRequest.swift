@@ -11,10 +11,14 @@ package struct SignedRequest: Sendable {
   private let path: String
   private let unixTime: Int
   private let nonce: String
-  private let body: Data
+  private let body: SignedBody
 
   /// - Parameter path: With its query, and still percent-encoded.
   package init(method: String, path: String, unixTime: Int, nonce: String, body: Data) {
+    self.init(method: method, path: path, unixTime: unixTime, nonce: nonce, body: .bytes(body))
+  }
+
+  package init(method: String, path: String, unixTime: Int, nonce: String, body: SignedBody) {
     self.method = method
     self.path = path
     self.unixTime = unixTime
