@@ -35,16 +35,10 @@ package struct RootSource: Sendable {
   }
 
   private func read(reportingTo result: inout AttestResult) throws(PinwatchError) -> Certificate {
-    let certificates = try KeyFile.certificates(at: place)
-    if let genuine = root.first(in: certificates) { return genuine }
-    guard let standIn = certificates.first, certificates.count == 1 else {
-      throw PinwatchError(
-        .badInput, "none of its \(certificates.count) certificates is \(root.name.quoted)",
-        at: Files.location(of: place),
-        hint: "give \(setting) a file with that root, or leave the option out")
-    }
+    let (certificate, isGenuine) = try root.read(at: place, setting: setting)
+    guard !isGenuine else { return certificate }
     result.notes.append(
       "\(setting) is not Apple's own \(root.name.quoted), so a pass proves nothing about a real device")
-    return standIn
+    return certificate
   }
 }

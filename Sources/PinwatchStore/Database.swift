@@ -22,11 +22,12 @@ package final class Database {
 
   /// Makes the file if there is none, and upgrades an older one. A file that is damaged, foreign or newer is refused
   /// before anything is written to it.
-  package init(at path: String, format: DatabaseFormat) throws(PinwatchError) {
+  /// - Parameter checksIntegrity: Whether to read every page now. Otherwise damage shows when its page is first used.
+  package init(at path: String, format: DatabaseFormat, checksIntegrity: Bool = true) throws(PinwatchError) {
     location = Location(file: path)
     try format.checkHeader(ofFileAt: path)
     try connect(to: path)
-    try checkIntegrity()
+    if checksIntegrity { try checkIntegrity() }
     try execute("PRAGMA synchronous = FULL")
     // Without this, a commit on macOS stops at the drive's own cache. Other systems ignore it.
     try execute("PRAGMA fullfsync = ON")

@@ -5,6 +5,11 @@ package struct Row: Sendable {
   let columns: [String]
   let values: [SQLValue]
 
+  package init(columns: [String], values: [SQLValue]) {
+    self.columns = columns
+    self.values = values
+  }
+
   /// `null` for a column that the query did not select.
   package subscript(column: String) -> SQLValue {
     guard let index = columns.firstIndex(of: column) else { return .null }

@@ -20,4 +20,17 @@ package struct AppleRoot: Sendable {
   package func first(in certificates: [Certificate]) -> Certificate? {
     certificates.first { $0.fingerprint.hex == fingerprint }
   }
+
+  /// This root from a file, or else the file's only certificate, which then stands in for it.
+  /// - Parameter setting: What messages call the setting that names the file.
+  package func read(at path: String, setting: String) throws(PinwatchError) -> (Certificate, isGenuine: Bool) {
+    let certificates = try KeyFile.certificates(at: path)
+    if let genuine = first(in: certificates) { return (genuine, true) }
+    guard let standIn = certificates.first, certificates.count == 1 else {
+      throw PinwatchError(
+        .badInput, "none of its \(certificates.count) certificates is \(name.quoted)", at: Files.location(of: path),
+        hint: "give \(setting) a file with that root, or leave the option out")
+    }
+    return (standIn, false)
+  }
 }

@@ -10,7 +10,7 @@ import PinwatchSupport
 
 /// An `AttestStore` in one SQLite file, which processes on one machine can share. It throws `AttestSetupError`.
 public final class SQLiteAttestStore: AttestStore, @unchecked Sendable {
-  private static let format: DatabaseFormat = DatabaseFormat(
+  package static let format: DatabaseFormat = DatabaseFormat(
     name: "pinwatch App Attest store", applicationID: 0x7077_6174,
     migrations: [
       """
@@ -50,7 +50,7 @@ public final class SQLiteAttestStore: AttestStore, @unchecked Sendable {
         "SELECT \(Self.keyColumns) FROM keys WHERE id = :id AND environment = :environment",
         ["id": id.base64, "environment": environment.rawValue])
     }
-    return try rows.first.map(Self.key)
+    return try rows.first.map(EnrolledKey.init)
   }
 
   public func enrol(_ key: EnrolledKey, spending token: Data, at time: Date) async throws -> AttestStoreOutcome {
@@ -95,7 +95,7 @@ public final class SQLiteAttestStore: AttestStore, @unchecked Sendable {
       try self.database.query(
         "SELECT \(Self.keyColumns) FROM keys WHERE account = :account ORDER BY rowid", ["account": account])
     }
-    return try rows.map(Self.key)
+    return try rows.map(EnrolledKey.init)
   }
 
   /// Keeps the receipt that Apple gave in exchange for a key's last one. Verify it against `key.publicKey` first.
@@ -115,22 +115,6 @@ public final class SQLiteAttestStore: AttestStore, @unchecked Sendable {
         "DELETE FROM keys WHERE account = :account AND (:id IS NULL OR id = :id)",
         ["account": account, "id": keyID?.base64])
     }
-  }
-
-  private static func key(in row: Row) throws(AttestSetupError) -> EnrolledKey {
-    guard let id = row.data("id"),
-      let environment = row.text("environment").flatMap(AttestEnvironment.init),
-      let appID = row.text("app_id"),
-      let account = row.text("account"),
-      let publicKey = row.data("public_key"),
-      let counter = row.integer("counter", as: UInt32.self),
-      let receipt = row.data("receipt")
-    else {
-      throw AttestSetupError("the store's row for the key \(row.text("id") ?? "") is damaged; restore or delete it")
-    }
-    return EnrolledKey(
-      id: id, appID: appID, environment: environment, account: account, publicKey: publicKey, receipt: receipt,
-      counter: counter)
   }
 
   /// - Parameter change: Returns how many rows it changed: one, or none if it met a conflict.
@@ -173,6 +157,25 @@ public final class SQLiteAttestStore: AttestStore, @unchecked Sendable {
     try await withCheckedThrowingContinuation { continuation in
       Self.queue.async { continuation.resume(with: Result(catching: body).mapError { AttestSetupError($0) }) }
     }
+  }
+}
+
+extension EnrolledKey {
+  /// Reads a row of the table `keys`.
+  package init(_ row: Row) throws(AttestSetupError) {
+    guard let id = row.data("id"),
+      let environment = row.text("environment").flatMap(AttestEnvironment.init),
+      let appID = row.text("app_id"),
+      let account = row.text("account"),
+      let publicKey = row.data("public_key"),
+      let counter = row.integer("counter", as: UInt32.self),
+      let receipt = row.data("receipt")
+    else {
+      throw AttestSetupError("the store's row for the key \(row.text("id") ?? "") is damaged; restore or delete it")
+    }
+    self.init(
+      id: id, appID: appID, environment: environment, account: account, publicKey: publicKey, receipt: receipt,
+      counter: counter)
   }
 }
 

@@ -19,6 +19,11 @@ package struct FailureExplainer: Sendable {
     self.current = current?.app
   }
 
+  /// With the roots that the options name.
+  package init(options: RunOptions) throws(PinwatchError) {
+    self.init(roots: RootDirectory(store: try options.loadTrustStore()))
+  }
+
   /// Judges the report's chain at the report's date.
   package func explain(_ report: FailureReport) -> FailureExplanation {
     guard let leaf = report.chain.first else {

@@ -68,11 +68,11 @@ final class CurlHandle {
     set(CURLOPT_XOAUTH2_BEARER, token)
   }
 
-  func post(json: [UInt8]) {
-    // Without the second, curl waits a second for a go-ahead that simple servers never give.
-    for header in ["Content-Type: application/json", "Expect:"] { headers = library.append(headers, header) }
+  func post(_ upload: HTTPRequest.Upload) {
+    // Without the last, curl waits a second for a go-ahead that simple servers never give.
+    for header in upload.headers.map({ "\($0): \($1)" }) + ["Expect:"] { headers = library.append(headers, header) }
     shim_curl_set_pointer(library.setOption, pointer, CURLOPT_HTTPHEADER, headers)
-    set(CURLOPT_COPYPOSTFIELDS, json.text)
+    set(CURLOPT_COPYPOSTFIELDS, upload.text.text)
   }
 
   /// Trusts the roots in this file in place of the system's.

@@ -84,7 +84,7 @@ struct HTTPClient: Sendable {
       try request.fetchGuard?.vet(request.url)
       let response = try await transfer(request, until: deadline)
       // A POST is not repeated elsewhere.
-      guard let redirect = response.redirect, request.json == nil else { return response }
+      guard let redirect = response.redirect, request.upload == nil else { return response }
       if request.url.usesTLS, !redirect.lowercased().hasPrefix("https://") {
         throw HTTPFailure("it redirects away from https")
       }
@@ -119,7 +119,7 @@ struct HTTPClient: Sendable {
     curl.collectBody(limit: request.bodyLimit)
     // The empty list stands for every encoding that libcurl can undo.
     curl.set(CURLOPT_ACCEPT_ENCODING, "")
-    if let json = request.json { curl.post(json: json) }
+    if let upload = request.upload { curl.post(upload) }
     if let token = request.bearerToken { curl.authorise(bearer: token) }
     if let file = settings.rootsForHTTPS { curl.trustOnly(file) }
     if proxy == nil, let fetchGuard = request.fetchGuard { curl.restrictAddresses(to: fetchGuard.allows) }

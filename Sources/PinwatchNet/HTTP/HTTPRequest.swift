@@ -8,6 +8,12 @@ import PinwatchSupport
 
 /// One request, and the bounds on its answer.
 struct HTTPRequest: Sendable {
+  /// A body to POST.
+  struct Upload: Sendable {
+    let text: [UInt8]
+    var headers: [String: String] = ["Content-Type": "application/json"]
+  }
+
   var url: HTTPURL
   /// For the whole request, redirects included.
   var timeout: TimeInterval
@@ -16,6 +22,5 @@ struct HTTPRequest: Sendable {
   /// For a URL that a stranger chose.
   var fetchGuard: FetchGuard?
   var bearerToken: String?
-  /// A body to POST.
-  var json: [UInt8]?
+  var upload: Upload?
 }

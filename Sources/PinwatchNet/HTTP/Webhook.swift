@@ -10,7 +10,7 @@ package enum Webhook {
     async throws(HTTPFailure)
   {
     let client = HTTPClient(settings: settings)
-    let request = HTTPRequest(url: url, timeout: settings.timeout, json: json)
+    let request = HTTPRequest(url: url, timeout: settings.timeout, upload: json.map { HTTPRequest.Upload(text: $0) })
     var response = try await client.send(request)
     for _ in 0..<rateLimitWaits {
       guard response.asksToSlowDown, response.retryAfter > 0, response.retryAfter <= settings.timeout else { break }

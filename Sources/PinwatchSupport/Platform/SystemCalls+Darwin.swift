@@ -6,6 +6,7 @@
   package enum SystemCalls {
     package static let habits: SystemHabits = .macOS
     package static let streamSocketType: Int32 = SOCK_STREAM
+    package static let descriptorLimit: Int32 = RLIMIT_NOFILE
 
     package static var blankSpawnAttributes: posix_spawnattr_t? { nil }
     package static var blankSpawnActions: posix_spawn_file_actions_t? { nil }

@@ -5,6 +5,8 @@
   package enum SystemCalls {
     package static let habits: SystemHabits = .linux
     package static let streamSocketType: Int32 = Int32(SOCK_STREAM.rawValue)
+    /// What `getrlimit` calls the limit on open files.
+    package static let descriptorLimit: __rlimit_resource_t = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
 
     /// For `posix_spawnattr_init` to fill.
     package static var blankSpawnAttributes: posix_spawnattr_t { posix_spawnattr_t() }
