@@ -11,6 +11,8 @@ let systemLibraries: [Target] = [
   .systemLibrary(name: "CZip", pkgConfig: "libzip", providers: [.apt(["libzip-dev"]), .brew(["libzip"])]),
   .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
   .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+  .systemLibrary(
+    name: "CMicroHTTPD", pkgConfig: "libmicrohttpd", providers: [.apt(["libmicrohttpd-dev"]), .brew(["libmicrohttpd"])]),
   .systemLibrary(name: "CResolv"),
   .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
 ]
@@ -85,6 +87,7 @@ let shipped: [Target] = [
       "PinwatchKit", "PinwatchModel", "PinwatchMonitor", "PinwatchNet", "PinwatchPKI", "PinwatchReports",
       "PinwatchRules", "PinwatchSupport",
     ]),
+  .target(name: "PinwatchHTTP", dependencies: ["CMicroHTTPD", "PinwatchSupport"]),
 ]
 
 let plugin: Target = .plugin(
@@ -128,6 +131,9 @@ let tests: [Target] = [
     dependencies: [
       "PinwatchClient", "PinwatchCore", "PinwatchLab", "PinwatchPKI", "PinwatchSimulation", "PinwatchSupport",
     ]),
+  .testTarget(
+    name: "PinwatchServerTests",
+    dependencies: ["PinwatchHTTP", "PinwatchLab", "PinwatchSupport"]),
   .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [

@@ -1,0 +1,62 @@
+import CMicroHTTPD
+import PinwatchSupport
+
+/// A connection that libmicrohttpd lends to a callback. Only `resume` may be called from another thread.
+struct HTTPConnection: @unchecked Sendable {
+  private struct HeaderList {
+    var headers: [ServerRequest.Header] = []
+    var isReadable: Bool = true
+  }
+
+  private let pointer: OpaquePointer?
+
+  var socket: Int32 { shim_http_socket(pointer) }
+  var peer: IPAddress? { shim_http_peer(pointer).flatMap { IPAddress(socketAddress: $0) } }
+
+  init(_ pointer: OpaquePointer?) {
+    self.pointer = pointer
+  }
+
+  func suspend() { MHD_suspend_connection(pointer) }
+  func resume() { MHD_resume_connection(pointer) }
+
+  func readHeaders() throws(RequestFault) -> [ServerRequest.Header] {
+    var list = HeaderList()
+    withUnsafeMutablePointer(to: &list) { list in
+      shim_http_headers(
+        pointer,
+        { context, _, name, nameCount, value, valueCount in
+          let header = HTTPConnection.header(
+            name: UnsafeRawBufferPointer(start: name, count: nameCount),
+            value: UnsafeRawBufferPointer(start: value, count: valueCount))
+          let list = context?.assumingMemoryBound(to: HeaderList.self)
+          if let header { list?.pointee.headers.append(header) } else { list?.pointee.isReadable = false }
+          return shim_http_result(header != nil)
+        }, list)
+    }
+    guard list.isReadable else { throw .malformed("a header has a space in its name, or a value that is not text") }
+    return list.headers
+  }
+
+  /// False if the connection has to be dropped.
+  func send(_ response: ServerResponse, thenCloses: Bool) -> Bool {
+    guard let reply = shim_http_response(response.body, response.body.count) else { return false }
+    defer { MHD_destroy_response(reply) }
+    for (name, value) in response.headers + (thenCloses ? [("Connection", "close")] : []) {
+      // Older versions refuse an empty value. Every reader drops the space.
+      guard shim_http_add_header(reply, name, value.isEmpty ? " " : value) else { return false }
+    }
+    return MHD_queue_response(pointer, UInt32(response.status), reply) == shim_http_result(true)
+  }
+
+  /// Bytes that are not UTF-8 are refused, since mending them would make two accounts' names alike.
+  private static func header(name: UnsafeRawBufferPointer, value: UnsafeRawBufferPointer) -> ServerRequest.Header? {
+    let space = UInt8(ascii: " ")
+    let tab = UInt8(ascii: "\t")
+    let end = value.lastIndex { $0 != space && $0 != tab }.map { $0 + 1 } ?? 0
+    guard !name.isEmpty, name.allSatisfy({ $0 > space && $0 < 0x7f }), value.allSatisfy({ $0 >= space || $0 == tab }),
+      let text = String(validating: UnsafeRawBufferPointer(rebasing: value[..<end]), as: UTF8.self)
+    else { return nil }
+    return ServerRequest.Header(String(decoding: name, as: UTF8.self), text)
+  }
+}

@@ -1,0 +1,85 @@
+import CMicroHTTPD
+import PinwatchSupport
+
+/// Owns one libmicrohttpd daemon, which speaks plain HTTP/1.1 on a thread of its own. It serves until `stop` is called.
+package final class HTTPListener: @unchecked Sendable {
+  private let socket: ListenSocket
+  private let dispatcher: Dispatcher
+  private let daemon: OpaquePointer
+  private let drainTime: Duration
+  private let watchdog: Task<Void, any Error>
+
+  package var address: ListenAddress { socket.address }
+
+  package init(at address: ListenAddress, limits: ListenerLimits, handler: any RequestHandler) throws(PinwatchError) {
+    socket = try ListenSocket(at: address)
+    dispatcher = Dispatcher(handler: handler, limits: limits)
+    drainTime = limits.transferTime
+    guard let daemon = Self.startDaemon(on: socket, limits: limits, dispatcher: dispatcher) else {
+      throw PinwatchError(
+        .cannotWrite, "libmicrohttpd could not start on \(address)", hint: "check the limits on files and threads")
+    }
+    self.daemon = daemon
+    watchdog = Task { [deadlines = dispatcher.deadlines] in
+      while true {
+        try await Task.sleep(for: limits.transferTime / 10)
+        deadlines.endOverdue()
+      }
+    }
+  }
+
+  /// Takes no more connections, and returns when the requests that had begun have been answered. Call it once.
+  package func stop() async {
+    MHD_quiesce_daemon(daemon)
+    socket.turnClientsAway()
+    dispatcher.load.withLock { $0.phase = .draining }
+    let deadline = Deadline.now + drainTime
+    await wait { $0.requests == 0 || Deadline.now >= deadline }
+    dispatcher.load.withLock { $0.phase = .closed }
+    // The daemon must not be stopped while it has a connection suspended.
+    await wait { $0.suspendedRequests == 0 }
+    watchdog.cancel()
+    MHD_stop_daemon(daemon)
+    Unmanaged.passUnretained(dispatcher).release()
+  }
+
+  private func wait(until condition: (Dispatcher.Load) -> Bool) async {
+    while !condition(dispatcher.load.withLock { $0 }) { try? await Task.sleep(for: .milliseconds(10)) }
+  }
+
+  private static func startDaemon(on socket: ListenSocket, limits: ListenerLimits, dispatcher: Dispatcher)
+    -> OpaquePointer?
+  {
+    shim_http_start(
+      socket.descriptor, UInt32(limits.connections), limits.headerBytes, Unmanaged.passRetained(dispatcher).toOpaque(),
+      { context, connection, _, code in
+        borrow(Dispatcher.self, context)?.connectionChanged(
+          HTTPConnection(connection), isOpen: shim_http_has_started(code))
+      },
+      // This is the only callback that sees the target before it is decoded and its query cut off.
+      { context, target, connection in
+        let exchange = borrow(Dispatcher.self, context)?.begin(
+          target: target.map { String(cString: $0) } ?? "", on: HTTPConnection(connection))
+        return exchange.map { Unmanaged.passRetained($0).toOpaque() }
+      },
+      { context, connection, _, method, _, bytes, count, state in
+        guard let dispatcher = borrow(Dispatcher.self, context), let exchange = borrow(Exchange.self, state?.pointee),
+          let method, let count
+        else { return shim_http_result(false) }
+        let piece = UnsafeRawBufferPointer(start: bytes, count: count.pointee)
+        count.pointee = 0
+        return shim_http_result(
+          dispatcher.advance(exchange, method: String(cString: method), piece: piece, on: HTTPConnection(connection)))
+      },
+      { context, connection, state, _ in
+        guard let pointer = state?.pointee else { return }
+        state?.pointee = nil
+        let exchange = Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue()
+        borrow(Dispatcher.self, context)?.end(exchange, on: HTTPConnection(connection))
+      })
+  }
+}
+
+private func borrow<Object: AnyObject>(_ type: Object.Type, _ pointer: UnsafeMutableRawPointer?) -> Object? {
+  pointer.map { Unmanaged<Object>.fromOpaque($0).takeUnretainedValue() }
+}
