@@ -13,6 +13,7 @@ let systemLibraries: [Target] = [
   .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
   .systemLibrary(
     name: "CMicroHTTPD", pkgConfig: "libmicrohttpd", providers: [.apt(["libmicrohttpd-dev"]), .brew(["libmicrohttpd"])]),
+  .systemLibrary(name: "CPostgres", pkgConfig: "libpq", providers: [.apt(["libpq-dev"]), .brew(["libpq"])]),
   .systemLibrary(name: "CResolv"),
   .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
 ]
@@ -88,6 +89,8 @@ let shipped: [Target] = [
       "PinwatchRules", "PinwatchSupport",
     ]),
   .target(name: "PinwatchHTTP", dependencies: ["CMicroHTTPD", "PinwatchSupport"]),
+  .target(
+    name: "PinwatchServerStore", dependencies: ["CPostgres", "PinwatchAttest", "PinwatchStore", "PinwatchSupport"]),
 ]
 
 let plugin: Target = .plugin(
