@@ -136,7 +136,7 @@ let tests: [Target] = [
     ]),
   .testTarget(
     name: "PinwatchServerTests",
-    dependencies: ["PinwatchHTTP", "PinwatchLab", "PinwatchSupport"]),
+    dependencies: ["PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchSupport"]),
   .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [

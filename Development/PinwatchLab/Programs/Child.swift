@@ -66,6 +66,16 @@ extension Workspace {
     /// As Ctrl-C would.
     package func interrupt() { if identifier > 0 { sendSignal(identifier, SIGINT) } }
 
+    /// As a service manager would.
+    package func terminate() { if identifier > 0 { sendSignal(identifier, SIGTERM) } }
+
+    /// Zero unless the program is running.
+    package var processID: pid_t { identifier }
+
+    /// What it has printed so far.
+    package var output: String { (try? workspace.bytes(of: stem + ".out").text) ?? "" }
+    package var errors: String { (try? workspace.bytes(of: stem + ".err").text) ?? "" }
+
     package func kill() {
       guard identifier > 0 else { return }
       sendSignal(identifier, SIGKILL)
