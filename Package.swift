@@ -136,7 +136,9 @@ let tests: [Target] = [
     ]),
   .testTarget(
     name: "PinwatchServerTests",
-    dependencies: ["PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchSupport"]),
+    dependencies: [
+      "PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchServerStore", "PinwatchSupport",
+    ]),
   .testTarget(
     name: "PinwatchUnitTests",
     dependencies: [
