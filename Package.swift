@@ -91,6 +91,9 @@ let shipped: [Target] = [
   .target(name: "PinwatchHTTP", dependencies: ["CMicroHTTPD", "PinwatchSupport"]),
   .target(
     name: "PinwatchServerStore", dependencies: ["CPostgres", "PinwatchAttest", "PinwatchStore", "PinwatchSupport"]),
+  .target(
+    name: "PinwatchService",
+    dependencies: ["PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchServerStore", "PinwatchSupport"]),
 ]
 
 let plugin: Target = .plugin(
@@ -137,7 +140,8 @@ let tests: [Target] = [
   .testTarget(
     name: "PinwatchServerTests",
     dependencies: [
-      "PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchServerStore", "PinwatchSupport",
+      "PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchServerStore", "PinwatchService",
+      "PinwatchSupport",
     ]),
   .testTarget(
     name: "PinwatchUnitTests",
