@@ -93,7 +93,11 @@ let shipped: [Target] = [
     name: "PinwatchServerStore", dependencies: ["CPostgres", "PinwatchAttest", "PinwatchStore", "PinwatchSupport"]),
   .target(
     name: "PinwatchService",
-    dependencies: ["PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchServerStore", "PinwatchSupport"]),
+    dependencies: [
+      "PinwatchAttest", "PinwatchCore", "PinwatchFormats", "PinwatchHTTP", "PinwatchKit", "PinwatchModel",
+      "PinwatchNet",
+      "PinwatchPKI", "PinwatchServerStore", "PinwatchSupport",
+    ]),
 ]
 
 let plugin: Target = .plugin(
