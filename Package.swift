@@ -98,6 +98,7 @@ let shipped: [Target] = [
       "PinwatchNet",
       "PinwatchPKI", "PinwatchServerStore", "PinwatchSupport",
     ]),
+  .executableTarget(name: "PinwatchServer", dependencies: ["PinwatchKit", "PinwatchService", "PinwatchSupport"]),
 ]
 
 let plugin: Target = .plugin(
@@ -173,6 +174,7 @@ let package = Package(
   platforms: [.macOS(.v15), .iOS(.v17)],
   products: [
     .executable(name: "pinwatch", targets: ["PinwatchCLI"]),
+    .executable(name: "pinwatch-server", targets: ["PinwatchServer"]),
     .library(name: "PinwatchKit", targets: ["PinwatchKit"]),
     .library(name: "PinwatchAttest", targets: ["PinwatchAttest"]),
     .library(name: "PinwatchClient", targets: ["PinwatchClient"]),

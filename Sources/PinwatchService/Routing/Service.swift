@@ -1,0 +1,53 @@
+import PinwatchAttest
+import PinwatchFormats
+import PinwatchHTTP
+import PinwatchKit
+import PinwatchServerStore
+import PinwatchSupport
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// What the routes share. Each group of routes is an extension of it, and these two tables list them all.
+struct Service: Sendable {
+  let settings: Settings
+  let store: ServerStore
+  let roots: AttestRoots
+  let policy: PolicySource
+  let keyring: TokenKeyring
+  let tokens: TokenReader
+  let explainer: ReportExplainer
+  let apple: AppleServices?
+  let tally: OutcomeTally
+  let metrics: Metrics
+  let log: Log
+
+  var publicRoutes: [Route] {
+    [
+      Route("GET", "/v1/pins/", sendPinUpdate),
+      Route("POST", "/v1/reports", takeReport),
+      Route("GET", "/healthz", checkHealth),
+    ]
+  }
+
+  var internalRoutes: [Route] {
+    [
+      Route("GET", "/v1/report-groups", needsToken: true, listReports),
+      Route("GET", "/metrics") { _ in ServerResponse(type: "text/plain; version=0.0.4", body: Array(metrics.text.utf8))
+      },
+      Route("GET", "/healthz", checkHealth),
+    ]
+  }
+
+  func attestService(for appID: String) -> AttestService {
+    AttestService(verifier: AttestVerifier(appID: appID), environment: settings.environment, roots: roots, store: store)
+  }
+
+  private func checkHealth(_ request: ServerRequest) async throws -> ServerResponse {
+    try await store.ping()
+    return ServerResponse(json: .object(["status": .string("ok")]))
+  }
+}
