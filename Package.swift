@@ -145,8 +145,8 @@ let tests: [Target] = [
   .testTarget(
     name: "PinwatchServerTests",
     dependencies: [
-      "PinwatchAttest", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchServerStore", "PinwatchService",
-      "PinwatchSupport",
+      "PinwatchAttest", "PinwatchCore", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchPKI",
+      "PinwatchServerStore", "PinwatchService", "PinwatchSupport",
     ]),
   .testTarget(
     name: "PinwatchUnitTests",

@@ -27,6 +27,11 @@ struct Service: Sendable {
 
   var publicRoutes: [Route] {
     [
+      Route("POST", "/v1/challenges", issueChallenge),
+      Route("POST", "/v1/keys", enrol),
+      Route("GET", "/v1/keys/", tellWhetherEnrolled),
+      Route("POST", "/v1/tokens", issueToken),
+      Route("GET", "/.well-known/jwks.json", listTokenKeys),
       Route("GET", "/v1/pins/", sendPinUpdate),
       Route("POST", "/v1/reports", takeReport),
       Route("GET", "/healthz", checkHealth),
@@ -35,6 +40,10 @@ struct Service: Sendable {
 
   var internalRoutes: [Route] {
     [
+      Route(nil, "/v1/auth", authorise),
+      Route(nil, "/v1/auth/", authorise),
+      Route("POST", "/v1/revocations", needsToken: true, revoke),
+      Route("POST", "/v1/token-keys", needsToken: true, rotateTokenKey),
       Route("GET", "/v1/report-groups", needsToken: true, listReports),
       Route("GET", "/metrics") { _ in ServerResponse(type: "text/plain; version=0.0.4", body: Array(metrics.text.utf8))
       },
