@@ -42,6 +42,10 @@ struct Service: Sendable {
     [
       Route(nil, "/v1/auth", authorise),
       Route(nil, "/v1/auth/", authorise),
+      Route("POST", "/v1/verify", verifyAssertion),
+      Route("POST", "/v1/verify-signature", verifySignature),
+      Route("POST", "/v1/unseal", needsToken: true, unseal),
+      Route("POST", "/v1/seal-reply", needsToken: true, sealReply),
       Route("POST", "/v1/revocations", needsToken: true, revoke),
       Route("POST", "/v1/token-keys", needsToken: true, rotateTokenKey),
       Route("GET", "/v1/report-groups", needsToken: true, listReports),
