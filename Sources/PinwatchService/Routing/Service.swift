@@ -48,6 +48,10 @@ struct Service: Sendable {
       Route("POST", "/v1/seal-reply", needsToken: true, sealReply),
       Route("POST", "/v1/revocations", needsToken: true, revoke),
       Route("POST", "/v1/token-keys", needsToken: true, rotateTokenKey),
+      Route("POST", "/v1/devicecheck/query", needsToken: true, queryBits),
+      Route("POST", "/v1/devicecheck/update", needsToken: true, updateBits),
+      Route("POST", "/v1/devicecheck/validate", needsToken: true, validateDeviceToken),
+      Route("POST", "/v1/app-transactions", needsToken: true, verifyAppTransaction),
       Route("GET", "/v1/report-groups", needsToken: true, listReports),
       Route("GET", "/metrics") { _ in ServerResponse(type: "text/plain; version=0.0.4", body: Array(metrics.text.utf8))
       },
