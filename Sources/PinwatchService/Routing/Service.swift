@@ -53,6 +53,7 @@ struct Service: Sendable {
       Route("POST", "/v1/devicecheck/validate", needsToken: true, validateDeviceToken),
       Route("POST", "/v1/app-transactions", needsToken: true, verifyAppTransaction),
       Route("GET", "/v1/report-groups", needsToken: true, listReports),
+      Route("GET", "/status", showStatus),
       Route("GET", "/metrics") { _ in ServerResponse(type: "text/plain; version=0.0.4", body: Array(metrics.text.utf8))
       },
       Route("GET", "/healthz", checkHealth),
