@@ -9,13 +9,17 @@ DIRECT_METADATA := -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-
 RELEASE := swift build --configuration release --disable-local-rpath $(DIRECT_METADATA) $(LINKING) $(SWIFT_FLAGS)
 SWIFT_FILES := Package.swift Sources Development Plugins Tests scripts
 
-.PHONY: build install dist demo bench fuzz lint format docs transcripts clean
+.PHONY: build server install dist demo bench fuzz lint format docs transcripts clean
 .PHONY: test test-unit test-release test-leaks test-threads test-install test-dist test-recipes test-openssl
 .PHONY: test-library test-api test-adapters
 
 build: $(STATIC_CXX)
 	@scripts/setup
 	$(RELEASE) --product pinwatch
+
+server: $(STATIC_CXX)
+	@scripts/setup --server
+	$(RELEASE) --product pinwatch-server
 
 install: build
 	Packaging/stage .build/release/pinwatch "$(DESTDIR)$(PREFIX)"
@@ -28,7 +32,7 @@ demo: build
 	$(RELEASE) --product PinwatchDemo
 	@.build/release/PinwatchDemo .build/release/pinwatch
 
-bench: build
+bench: build server
 	@scripts/setup --bench
 	$(RELEASE) --product PinwatchBench
 	@.build/release/PinwatchBench .build/release/pinwatch $(PARTS)
@@ -42,11 +46,12 @@ test:
 	swift test $(SWIFT_FLAGS)
 
 test-unit:
-	@scripts/setup
+	@scripts/setup --server
 	swift test --filter 'PinwatchCoreTests|PinwatchUnitTests' $(SWIFT_FLAGS)
 
-test-release: build
-	PINWATCH_TEST_BINARY="$(CURDIR)/.build/release/pinwatch" $(MAKE) test
+test-release: build server
+	PINWATCH_TEST_BINARY="$(CURDIR)/.build/release/pinwatch" \
+		PINWATCH_TEST_SERVER="$(CURDIR)/.build/release/pinwatch-server" $(MAKE) test
 
 test-leaks: build
 	@scripts/setup --bench
