@@ -1,9 +1,11 @@
 # What the Makefile does differently on each system.
 ifeq ($(shell uname),Darwin)
   # macOS ships the Swift runtime. Its own openssl is LibreSSL, and some machines have an older OpenSSL in front.
-  HOMEBREW_OPENSSL := $(or $(HOMEBREW_PREFIX),$(shell brew --prefix 2>/dev/null))/opt/openssl@3
-  export PATH := $(HOMEBREW_OPENSSL)/bin:$(PATH)
-  export PKG_CONFIG_PATH := $(if $(PKG_CONFIG_PATH),$(PKG_CONFIG_PATH):)$(HOMEBREW_OPENSSL)/lib/pkgconfig
+  # Homebrew links neither libpq nor PostgreSQL into its prefix. libpq has an initdb too, but no server to go with it.
+  KEGS := $(or $(HOMEBREW_PREFIX),$(shell brew --prefix 2>/dev/null))/opt
+  export PATH := $(KEGS)/openssl@3/bin:$(KEGS)/postgresql@17/bin:$(PATH)
+  KEG_LIBRARIES := $(KEGS)/openssl@3/lib/pkgconfig:$(KEGS)/libpq/lib/pkgconfig
+  export PKG_CONFIG_PATH := $(if $(PKG_CONFIG_PATH),$(PKG_CONFIG_PATH):)$(KEG_LIBRARIES)
   LINKING :=
 else
   # The Swift runtime goes into the binary, so that it runs without a toolchain.

@@ -48,7 +48,8 @@ package final class LabPostgres: Sendable {
   @discardableResult
   private func run(_ program: String, _ arguments: String...) throws -> String {
     let asUser = getuid() == 0 ? ["runuser", "-u", "postgres", "--"] : []
-    let outcome = try workspace.run(asUser + ["\(programs)/\(program)"] + arguments)
+    // On macOS it does not start without a locale.
+    let outcome = try workspace.run(asUser + ["\(programs)/\(program)"] + arguments, environment: ["LC_ALL": "C"])
     guard outcome.status == 0 else { throw LabError("\(program): \(outcome.output)\(outcome.errors)") }
     return outcome.output.trimmed
   }

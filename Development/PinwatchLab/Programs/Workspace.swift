@@ -21,7 +21,9 @@ package final class Workspace: Sendable {
 
   /// The folder starts with `logs.json`, a list of the standard lab logs.
   package init() throws {
-    path = FileManager.default.temporaryDirectory.appendingPathComponent("pinwatch-\(UUID())").path
+    // The name is short, since a Mac's temporary folder is deep, and a socket's path can have only 103 bytes there.
+    path =
+      FileManager.default.temporaryDirectory.appendingPathComponent("pinwatch-\(UUID().uuidString.suffix(17))").path
     try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
     try write("logs.json", LabLog.list(LabLog.standard.map { LabLog.Listing($0) }))
   }
