@@ -9,7 +9,7 @@ DIRECT_METADATA := -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-
 RELEASE := swift build --configuration release --disable-local-rpath $(DIRECT_METADATA) $(LINKING) $(SWIFT_FLAGS)
 SWIFT_FILES := Package.swift Sources Development Plugins Tests scripts
 
-.PHONY: build server install dist demo bench fuzz lint format docs transcripts clean
+.PHONY: build server install dist demo traefik bench fuzz lint format docs transcripts clean
 .PHONY: test test-unit test-release test-leaks test-threads test-install test-dist test-recipes test-openssl
 .PHONY: test-library test-api test-adapters
 
@@ -32,6 +32,11 @@ demo: build
 	$(RELEASE) --product PinwatchDemo
 	@.build/release/PinwatchDemo .build/release/pinwatch
 
+# Debian has no Traefik. On macOS, scripts/setup gets it from Homebrew.
+traefik:
+	@scripts/setup --tests
+	@command -v traefik >/dev/null || scripts/conda-environment traefik 'traefik>=3.6' >/dev/null
+
 bench: build server
 	@scripts/setup --bench
 	$(RELEASE) --product PinwatchBench
@@ -41,8 +46,7 @@ fuzz:
 	@scripts/setup --tests
 	scripts/fuzz $(TARGETS)
 
-test:
-	@scripts/setup --tests
+test: traefik
 	swift test $(SWIFT_FLAGS)
 
 test-unit:
@@ -60,8 +64,7 @@ test-leaks: build
 
 # Reports go to files, so that a race counts even in a run whose status no test reads. By default the sanitizer also
 # sleeps for a second at every exit.
-test-threads:
-	@scripts/setup --tests
+test-threads: traefik
 	@rm -rf .build/races && mkdir -p .build/races
 	TSAN_OPTIONS="atexit_sleep_ms=0 log_path='$(CURDIR)/.build/races/report'" \
 		swift test --sanitize=thread --scratch-path .build/threads $(SWIFT_FLAGS)
@@ -81,8 +84,7 @@ test-recipes: dist
 	Tests/Packages/test-action
 	Tests/Packages/test-recipes
 
-test-openssl:
-	@scripts/setup --tests
+test-openssl: traefik
 	SWIFT_FLAGS="$(SWIFT_FLAGS)" scripts/test-openssl $(VERSION)
 
 test-library:

@@ -30,7 +30,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: |
           git config --global --add safe.directory '*'
-          apt-get update && apt-get install --yes --no-install-recommends make
+          apt-get update && apt-get install --yes --no-install-recommends make curl bzip2
+      # The tests take Traefik from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
       - run: make test-release test-dist
       - uses: actions/upload-artifact@v4
         with: {name: "${{ matrix.runner }}", path: dist}

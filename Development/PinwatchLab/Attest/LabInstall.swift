@@ -55,12 +55,13 @@ package final class LabInstall {
     try renewToken(on: server)
   }
 
-  package func challenge(_ purpose: String, on server: LabServer) throws -> String {
+  package func challenge(_ purpose: String, on server: some LabEndpoint) throws -> String {
     try server.send(LabRequest(post: "/v1/challenges", ["purpose": .string(purpose)], headers: headers)).text(
       "challenge")
   }
 
-  package func enrolment(on server: LabServer, _ change: (inout LabDevice.Attestation) throws -> Void = { _ in }) throws
+  package func enrolment(on server: some LabEndpoint, _ change: (inout LabDevice.Attestation) throws -> Void = { _ in })
+    throws
     -> LabRequest
   {
     let challenge = try challenge("enrol", on: server)
@@ -72,7 +73,7 @@ package final class LabInstall {
   }
 
   /// The request, with an assertion over it and a new challenge.
-  package func asserted(_ request: LabRequest, purpose: String, on server: LabServer) throws -> LabRequest {
+  package func asserted(_ request: LabRequest, purpose: String, on server: some LabEndpoint) throws -> LabRequest {
     let challenge = try challenge(purpose, on: server)
     let clientData = [challenge, request.method, request.target, sha256(request.body).base64].joined(separator: "\n")
     counter += 1
@@ -84,12 +85,12 @@ package final class LabInstall {
     return asserted
   }
 
-  package func tokenRequest(on server: LabServer) throws -> LabRequest {
+  package func tokenRequest(on server: some LabEndpoint) throws -> LabRequest {
     try asserted(
       LabRequest(post: "/v1/tokens", ["jkt": .string(thumbprint), "jwk": jwk]), purpose: "token", on: server)
   }
 
-  package func renewToken(on server: LabServer) throws {
+  package func renewToken(on server: some LabEndpoint) throws {
     token = try server.send(tokenRequest(on: server)).text("token")
   }
 

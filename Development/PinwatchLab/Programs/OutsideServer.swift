@@ -26,7 +26,7 @@ extension Workspace {
     throw LabError("\(words) does not listen on port \(port)")
   }
 
-  private static func freePort() throws -> UInt16 {
+  package static func freePort() throws -> UInt16 {
     for _ in 0..<1_000 {
       let port = nextPort.add(1, ordering: .relaxed).newValue
       if (try? ClosedPort(port: port)) != nil { return port }

@@ -11,6 +11,7 @@ import PinwatchSupport
 package final class HTTPServer: Sendable {
   /// What a client sent.
   package struct Request: Sendable {
+    package var method: String = "GET"
     /// The path and the query.
     package let target: String
     package let headers: [String]
@@ -22,6 +23,12 @@ package final class HTTPServer: Sendable {
     }
 
     package var path: String { String(target.prefix { $0 != "?" }) }
+
+    /// Every copy of a header, in any case.
+    package func values(of name: String) -> [String] {
+      headers.compactMap { $0.splitOnce(at: ":") }.filter { $0.before.lowercased() == name.lowercased() }
+        .map(\.after.trimmed)
+    }
 
     /// A query parameter, decoded as a server would: a bare `+` is a space.
     package subscript(name: String) -> String? {
@@ -50,6 +57,7 @@ package final class HTTPServer: Sendable {
   private let listener: Listener
   private let journal: Journal<Request> = Journal()
 
+  package var port: UInt16 { listener.port }
   package var url: String { "http://127.0.0.1:\(listener.port)" }
   package var requests: [Request] { journal.entries }
 
@@ -65,6 +73,7 @@ package final class HTTPServer: Sendable {
     let head = connection.receiveHead()
     guard let target = head.first?.split(separator: " ").dropFirst().first else { return nil }
     var request = Request(target: String(target), headers: Array(head.dropFirst()))
+    request.method = String(head[0].prefix { $0 != " " })
     let prefix = "Content-Length: "
     if let header = head.first(where: { $0.hasPrefix(prefix) }), let length = Int(header.dropFirst(prefix.count)) {
       request.body = connection.receiveBody(count: length)

@@ -48,7 +48,10 @@ package struct LabResponse: Sendable, CustomStringConvertible {
 
   /// Reads an answer whose body has a length, or ends with the connection.
   package init(from connection: Connection) throws {
-    let head = connection.receiveHead()
+    try self.init(head: connection.receiveHead()) { connection.receiveBody(count: $0) }
+  }
+
+  init(head: [String], readBody: (_ count: Int) -> [UInt8]) throws {
     guard let status = head.first?.split(separator: " ").dropFirst().first.flatMap({ Int($0) }) else {
       throw LabError("the connection ended with no answer")
     }
@@ -56,7 +59,7 @@ package struct LabResponse: Sendable, CustomStringConvertible {
     let pairs = head.dropFirst().compactMap { $0.splitOnce(at: ":") }.map { ($0.before.lowercased(), $0.after.trimmed) }
     headers = Dictionary(pairs) { "\($0), \($1)" }
     let length = [204, 304].contains(status) ? 0 : headers["content-length"].flatMap { Int($0) }
-    body = connection.receiveBody(count: length ?? .max)
+    body = readBody(length ?? .max)
   }
 
   /// A member of its JSON, which has to be there.
