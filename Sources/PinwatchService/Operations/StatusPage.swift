@@ -82,7 +82,7 @@ struct StatusPage {
       let refusals = counts.filter { !$0.key.reason.isEmpty }.sorted { ($0.value, $1.key) > ($1.value, $0.key) }
       let total = counts.reduce(0) { $0 + $1.value }
       let refused = refusals.reduce(0) { $0 + $1.value }
-      let mode = ([policy.fallback] + policy.routes).first { $0.name == names[0] }?.mode.rawValue ?? "removed"
+      let mode = ([policy.fallback] + policy.routes).first { $0.name == names[0] }?.mode.rawValue ?? "-"
       let reasons = refusals.map { "\($0.key.reason) \($0.value)" }.joined(separator: ", ")
       let cells = [
         names[0], mode, names[1], names[2], "\(total)", "\(refused)", Self.share(refused, of: total), reasons,

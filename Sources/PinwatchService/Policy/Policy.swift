@@ -11,7 +11,10 @@ struct Policy: Sendable {
     /// Nil for any.
     var method: String?
     /// The segments with which a path has to start.
-    var prefix: [[UInt8]] = []
+    var prefix: [[UInt8]] = [] {
+      didSet { foldedPrefix = Policy.folded(prefix) }
+    }
+    private(set) var foldedPrefix: [String] = []
     var mode: Mode
     var allowsUnsupported: Bool = false
     /// By App ID.
@@ -26,6 +29,9 @@ struct Policy: Sendable {
     let refusal: Refusal?
   }
 
+  /// Stands for the route of a request that could be for any.
+  static let anyRoute: String = "unclear routes"
+
   let fallback: Rule
   /// The most specific first.
   let routes: [Rule]
@@ -35,41 +41,39 @@ struct Policy: Sendable {
     self.routes = routes.sorted { ($0.prefix.count, $0.method?.count ?? 0) > ($1.prefix.count, $1.method?.count ?? 0) }
   }
 
-  /// Where a request could be for several routes, it has to satisfy them all. With no target, it could be for any.
+  /// Where a request could be for several routes, it has to satisfy them all.
   func rule(on visitor: Visitor, method: String?, target: String?) -> Ruling {
-    let rules = routes.isEmpty ? [fallback] : target.map { findRules(for: method, target: $0) } ?? [fallback] + routes
-    let rulings = rules.map {
-      Ruling(route: $0.name, isEnforced: $0.mode == .enforce, refusal: $0.refusal(of: visitor))
+    let found = routes.isEmpty ? [fallback] : target.flatMap { findRules(for: method, target: $0) }
+    let rulings = (found ?? [fallback] + routes).map { rule in
+      Ruling(
+        route: found == nil ? Self.anyRoute : rule.name, isEnforced: rule.mode == .enforce,
+        refusal: rule.refusal(of: visitor))
     }
     let refusing = rulings.filter { $0.refusal != nil }
     return refusing.first(where: \.isEnforced) ?? refusing.first ?? rulings[0]
   }
 
-  /// Backends differ in how they read `/a/../b`, `/%62`, `//b`, `/b;x`, `/b#x` and `/B`, so each reading gets its rule.
-  private func findRules(for method: String?, target: String) -> [Rule] {
-    let paths = ["?#", "?"].map { ends in Array(target.utf8.prefix { !ends.utf8.contains($0) }) }.uniqued()
+  /// Backends differ in whether they read `/%62`, `/B`, `/b;x` and `/a//b` as plain paths. So this gives the rules from
+  /// that of the loosest reading down to that of the literal one. Nil if the path could lead anywhere.
+  private func findRules(for method: String?, target: String) -> [Rule]? {
+    let path = Array(target.utf8.prefix { $0 != UInt8(ascii: "?") })
+    let decoded = Self.segments(ofDecoded: path)
+    let hasDots = decoded.contains { $0.elementsEqual(".".utf8) || $0.elementsEqual("..".utf8) }
+    guard !hasDots, !path.starts(with: "//".utf8), !path.contains(where: "#\\".utf8.contains) else { return nil }
     // A server answers HEAD with the code for GET.
     let methods = method?.uppercased() == "HEAD" ? ["HEAD", "GET"] : [method?.uppercased()]
-    let candidates = routes.filter { $0.method == nil || methods.contains($0.method) }
-    return paths.flatMap(Self.readings).uniqued().flatMap { reading in
-      let exact = candidates.first { reading.starts(with: $0.prefix) }
-      let inAnyCase = candidates.first {
-        reading.starts(with: $0.prefix) { $0.text.lowercased() == $1.text.lowercased() }
-      }
-      return [exact ?? fallback, inAnyCase ?? fallback]
+    let literal = path.dropFirst().split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false).map(Array.init)
+    let folded = Self.folded(decoded)
+    var found: [Rule] = []
+    for rule in routes
+    where (rule.method == nil || methods.contains(rule.method)) && folded.starts(with: rule.foldedPrefix) {
+      found.append(rule)
+      if literal.starts(with: rule.prefix) { return found }
     }
+    return found + [fallback]
   }
 
-  /// The path's segments with its dots resolved, with only its escapes undone, and as they were written.
-  private static func readings(of path: [UInt8]) -> [[[UInt8]]] {
-    let literal = path.dropFirst().split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false).map(Array.init)
-    let decoded = segments(ofDecoded: path)
-    var resolved: [[UInt8]] = []
-    for segment in decoded where segment != Array(".".utf8) {
-      if segment == Array("..".utf8) { _ = resolved.popLast() } else { resolved.append(segment) }
-    }
-    return [resolved, decoded, literal]
-  }
+  private static func folded(_ segments: [[UInt8]]) -> [String] { segments.map { $0.text.lowercased() } }
 
   static func segments(ofDecoded path: [UInt8]) -> [[UInt8]] {
     path.decodingEscapes { _ in true }.split(whereSeparator: "/\\".utf8.contains)

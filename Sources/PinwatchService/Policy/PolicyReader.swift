@@ -26,7 +26,7 @@ struct PolicyReader {
     var routes: [Policy.Rule] = []
     for item in items {
       let route = try readRoute(item, over: fallback)
-      guard !routes.contains(where: { $0.method == route.method && $0.prefix == route.prefix }) else {
+      guard !routes.contains(where: { $0.method == route.method && $0.foldedPrefix == route.foldedPrefix }) else {
         throw problem("the route \(route.name.quoted) is there twice", at: item, hint: "merge the two")
       }
       routes.append(route)

@@ -28,14 +28,22 @@ import Testing
   }
 
   @Test(arguments: [
-    "/pay", "/pay/", "/pay?x=/help", "/pay/7", "/%70ay", "//pay", "/a/../pay", "/./pay", "/PAY", "/pay;v=1",
-    "/a/..%2Fpay",
-    "/a\\..\\pay", "/a/..;/pay", "/pay/../a", "/pay/help/../7", "/pay/help%2F..%2F7", "/pay/HELP", "/pay#/help",
-    "/pay/%68elp",
+    "/pay", "/pay/", "/pay?x=/help", "/pay/7", "/%70ay", "/PAY", "/pay;v=1", "/pay/HELP", "/pay/%68elp", "/pay//help",
+    "/%70ay/help%2F7", "/%2Fpay",
   ])
   func noSpellingOfAPathEscapesItsRule(target: String) throws {
     let ruling = try read().rule(on: Visitor(), method: "POST", target: target)
     #expect(ruling.isEnforced && ruling.route == "/pay")
+  }
+
+  @Test(arguments: [
+    nil, "//pay", "//x/pay", "/a/../pay", "/./pay", "/a/..%2Fpay", "/a\\..\\pay", "/a/..;/pay", "/pay/../a",
+    "/pay#/help",
+    "/a%2Fb/../pay", "/a/../pay//..", "/a/%2e%2E/pay", "/pay/help%2F..%2F7",
+  ])
+  func aRequestThatCouldBeForAnyRouteMeetsTheStrictest(target: String?) throws {
+    let ruling = try read().rule(on: Visitor(), method: "POST", target: target)
+    #expect(ruling.isEnforced && ruling.route == Policy.anyRoute)
   }
 
   @Test(arguments: [
@@ -44,10 +52,6 @@ import Testing
   func otherPathsAreOnlyObserved(target: String, route: String) throws {
     let ruling = try read().rule(on: Visitor(), method: "POST", target: target)
     #expect(!ruling.isEnforced && ruling.route == route && ruling.refusal?.reason == "missing")
-  }
-
-  @Test func aRequestThatCouldBeForAnyRouteMeetsTheStrictest() throws {
-    #expect(try read().rule(on: Visitor(), method: nil, target: nil).isEnforced)
   }
 
   @Test(arguments: [("GET", nil), ("HEAD", nil), ("POST", "unsupported")])
@@ -76,7 +80,7 @@ import Testing
     (#"{"version": 1, "routes": [{"path": "/a/*"}]}"#, "no pattern"),
     (#"{"version": 1, "routes": [{"path": "/a/:id"}]}"#, "no pattern"),
     (#"{"version": 1, "routes": [{"path": "/a", "method": "GET, PUT"}]}"#, "one method"),
-    (#"{"version": 1, "routes": [{"path": "/a"}, {"path": "/a/"}]}"#, "twice"),
+    (#"{"version": 1, "routes": [{"path": "/a"}, {"path": "/A/"}]}"#, "twice"),
   ])
   func aMistakeRefusesTheWholeFile(text: String, message: String) throws {
     let error = try #require(throws: PinwatchError.self) { try read(text) }
