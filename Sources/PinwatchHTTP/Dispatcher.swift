@@ -19,14 +19,14 @@ package struct ListenerLimits: Sendable {
 }
 
 /// One request on its way through the listener. Only the listener's thread touches it, except for the response.
-final class Exchange {
-  fileprivate let target: String
-  fileprivate let response: Locked<ServerResponse?> = Locked(nil)
-  fileprivate var request: ServerRequest?
-  fileprivate var fault: RequestFault?
-  fileprivate var heldBytes: Int = 0
+private final class Exchange: @unchecked Sendable {
+  let target: String
+  let response: Locked<ServerResponse?> = Locked(nil)
+  var request: ServerRequest?
+  var fault: RequestFault?
+  var heldBytes: Int = 0
 
-  fileprivate init(target: String) {
+  init(target: String) {
     self.target = target
   }
 }
@@ -42,15 +42,21 @@ final class Dispatcher: Sendable {
 
   struct Load {
     var phase: Phase = .serving
-    var requests: Int = 0
     var suspendedRequests: Int = 0
     var bodyBytes: Int = 0
   }
+
+  /// libmicrohttpd 0.9 gives no answer at all once a query's parameters have filled the memory for headers.
+  private static let parameterLimit: Int = 256
 
   let deadlines: SocketDeadlines = SocketDeadlines()
   let load: Locked<Load> = Locked(Load())
   private let handler: any RequestHandler
   private let limits: ListenerLimits
+  /// By socket. libmicrohttpd does not report the end of a request that it could not parse, but does of its connection.
+  private let exchanges: Locked<[Int32: Exchange]> = Locked([:])
+
+  var hasRequests: Bool { exchanges.withLock { !$0.isEmpty } }
 
   init(handler: any RequestHandler, limits: ListenerLimits) {
     self.handler = handler
@@ -58,20 +64,21 @@ final class Dispatcher: Sendable {
   }
 
   func connectionChanged(_ connection: HTTPConnection, isOpen: Bool) {
+    dropExchange(on: connection)
     deadlines.allow(isOpen ? limits.transferTime : nil, for: connection.socket)
   }
 
-  func begin(target: String, on connection: HTTPConnection) -> Exchange {
-    load.withLock { $0.requests += 1 }
+  func begin(target: String, on connection: HTTPConnection) {
+    dropExchange(on: connection)
+    exchanges.withLock { $0[connection.socket] = Exchange(target: target) }
     deadlines.allow(limits.transferTime, for: connection.socket)
-    return Exchange(target: target)
+    if target.utf8.count(where: { $0 == UInt8(ascii: "&") }) > Self.parameterLimit { connection.hangUp() }
   }
 
   /// It is called for the headers, for each piece of the body, for its end, and once more when there is a response.
   /// - Returns: False if the connection has to be dropped.
-  func advance(_ exchange: Exchange, method: String, piece: UnsafeRawBufferPointer, on connection: HTTPConnection)
-    -> Bool
-  {
+  func advance(method: String, piece: UnsafeRawBufferPointer, on connection: HTTPConnection) -> Bool {
+    guard let exchange = exchanges.withLock({ $0[connection.socket] }) else { return false }
     if let response = exchange.response.withLock({ $0 }) {
       deadlines.allow(limits.transferTime, for: connection.socket)
       return connection.send(response, thenCloses: load.withLock { $0.phase != .serving })
@@ -90,13 +97,14 @@ final class Dispatcher: Sendable {
     }
   }
 
-  func end(_ exchange: Exchange, on connection: HTTPConnection) {
+  func end(on connection: HTTPConnection) {
+    dropExchange(on: connection)
     deadlines.allow(limits.idleTime, for: connection.socket)
-    let heldBytes = exchange.heldBytes
-    load.withLock { load in
-      load.requests -= 1
-      load.bodyBytes -= heldBytes
-    }
+  }
+
+  private func dropExchange(on connection: HTTPConnection) {
+    guard let exchange = exchanges.withLock({ $0.removeValue(forKey: connection.socket) }) else { return }
+    load.withLock { $0.bodyBytes -= exchange.heldBytes }
   }
 
   private func readHead(of exchange: Exchange, method: String, on connection: HTTPConnection) throws(RequestFault) {

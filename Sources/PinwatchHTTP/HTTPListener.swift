@@ -10,6 +10,8 @@ package final class HTTPListener: @unchecked Sendable {
   private let watchdog: Task<Void, any Error>
 
   package var address: ListenAddress { socket.address }
+  /// Whether some request has begun and not ended.
+  package var hasRequests: Bool { dispatcher.hasRequests }
 
   package init(at address: ListenAddress, limits: ListenerLimits, handler: any RequestHandler) throws(PinwatchError) {
     socket = try ListenSocket(at: address)
@@ -34,17 +36,17 @@ package final class HTTPListener: @unchecked Sendable {
     socket.turnClientsAway()
     dispatcher.load.withLock { $0.phase = .draining }
     let deadline = Deadline.now + drainTime
-    await wait { $0.requests == 0 || Deadline.now >= deadline }
+    await wait { !hasRequests || Deadline.now >= deadline }
     dispatcher.load.withLock { $0.phase = .closed }
     // The daemon must not be stopped while it has a connection suspended.
-    await wait { $0.suspendedRequests == 0 }
+    await wait { dispatcher.load.withLock { $0.suspendedRequests == 0 } }
     watchdog.cancel()
     MHD_stop_daemon(daemon)
     Unmanaged.passUnretained(dispatcher).release()
   }
 
-  private func wait(until condition: (Dispatcher.Load) -> Bool) async {
-    while !condition(dispatcher.load.withLock { $0 }) { try? await Task.sleep(for: .milliseconds(10)) }
+  private func wait(until condition: () -> Bool) async {
+    while !condition() { try? await Task.sleep(for: .milliseconds(10)) }
   }
 
   private static func startDaemon(on socket: ListenSocket, limits: ListenerLimits, dispatcher: Dispatcher)
@@ -53,33 +55,24 @@ package final class HTTPListener: @unchecked Sendable {
     shim_http_start(
       socket.descriptor, UInt32(limits.connections), limits.headerBytes, Unmanaged.passRetained(dispatcher).toOpaque(),
       { context, connection, _, code in
-        borrow(Dispatcher.self, context)?.connectionChanged(
-          HTTPConnection(connection), isOpen: shim_http_has_started(code))
+        borrowDispatcher(context)?.connectionChanged(HTTPConnection(connection), isOpen: shim_http_has_started(code))
       },
       // This is the only callback that sees the target before it is decoded and its query cut off.
       { context, target, connection in
-        let exchange = borrow(Dispatcher.self, context)?.begin(
+        borrowDispatcher(context)?.begin(
           target: target.map { String(cString: $0) } ?? "", on: HTTPConnection(connection))
-        return exchange.map { Unmanaged.passRetained($0).toOpaque() }
+        return nil
       },
-      { context, connection, _, method, _, bytes, count, state in
-        guard let dispatcher = borrow(Dispatcher.self, context), let exchange = borrow(Exchange.self, state?.pointee),
-          let method, let count
-        else { return shim_http_result(false) }
+      { context, connection, _, method, _, bytes, count, _ in
+        guard let dispatcher = borrowDispatcher(context), let method, let count else { return shim_http_result(false) }
         let piece = UnsafeRawBufferPointer(start: bytes, count: count.pointee)
         count.pointee = 0
         return shim_http_result(
-          dispatcher.advance(exchange, method: String(cString: method), piece: piece, on: HTTPConnection(connection)))
-      },
-      { context, connection, state, _ in
-        guard let pointer = state?.pointee else { return }
-        state?.pointee = nil
-        let exchange = Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue()
-        borrow(Dispatcher.self, context)?.end(exchange, on: HTTPConnection(connection))
-      })
+          dispatcher.advance(method: String(cString: method), piece: piece, on: HTTPConnection(connection)))
+      }, { context, connection, _, _ in borrowDispatcher(context)?.end(on: HTTPConnection(connection)) })
   }
 }
 
-private func borrow<Object: AnyObject>(_ type: Object.Type, _ pointer: UnsafeMutableRawPointer?) -> Object? {
-  pointer.map { Unmanaged<Object>.fromOpaque($0).takeUnretainedValue() }
+private func borrowDispatcher(_ context: UnsafeMutableRawPointer?) -> Dispatcher? {
+  context.map { Unmanaged<Dispatcher>.fromOpaque($0).takeUnretainedValue() }
 }

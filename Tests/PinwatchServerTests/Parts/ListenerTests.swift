@@ -35,6 +35,9 @@ import Testing
     let listener = try HTTPListener(at: try #require(ListenAddress("127.0.0.1:0")), limits: limits, handler: Echo())
     // The calls block, and the listener's answers need the tasks' threads.
     let outcome = try await offload(until: .now + .seconds(600)) { _ in Result { try body(listener.address.port) } }
+    // Every connection has been closed by now, so a request that stays has leaked.
+    for _ in 0..<6_000 where listener.hasRequests { try await Task.sleep(for: .milliseconds(10)) }
+    #expect(!listener.hasRequests)
     await listener.stop()
     try outcome.get()
   }
@@ -90,6 +93,16 @@ import Testing
       #expect(try status("Content-Length: 99999999999999999999999\r\n\r\n") >= 400)
       #expect(try status("Transfer-Encoding: chunked\r\n\r\n64\r\n\(hundred)\r\n1\r\nx\r\n0\r\n\r\n") == 413)
       #expect(try status("X-A: \(String(repeating: hundred, count: 330))\r\n\r\n") == 431)
+    }
+  }
+
+  @Test func aRequestThatOverfillsTheParserLeavesNothingBehind() async throws {
+    try await withListener { port in
+      let manyParameters = LabRequest("GET", "/?" + String(repeating: "a&", count: 600))
+      let manyCookies = LabRequest("GET", "/", headers: ["Cookie": String(repeating: "a=b; ", count: 900)])
+      for request in [manyParameters, manyCookies] { #expect((try? request.send(to: port).status) != 200) }
+      let usual = try LabRequest("GET", "/?" + String(repeating: "a&", count: 100)).send(to: port)
+      #expect(usual.status == 200)
     }
   }
 
