@@ -27,15 +27,15 @@ struct HTTPConnection: @unchecked Sendable {
       shim_http_headers(
         pointer,
         { context, _, name, nameCount, value, valueCount in
-          let header = HTTPConnection.header(
-            name: UnsafeRawBufferPointer(start: name, count: nameCount),
-            value: UnsafeRawBufferPointer(start: value, count: valueCount))
+          let name = UnsafeRawBufferPointer(start: name, count: nameCount)
           let list = context?.assumingMemoryBound(to: HeaderList.self)
-          if let header { list?.pointee.headers.append(header) } else { list?.pointee.isReadable = false }
-          return shim_http_result(header != nil)
+          if name.isEmpty || name.contains(where: { $0 <= UInt8(ascii: " ") }) { list?.pointee.isReadable = false }
+          list?.pointee.headers.append(
+            ServerRequest.Header(name: name, value: UnsafeRawBufferPointer(start: value, count: valueCount)))
+          return shim_http_result(true)
         }, list)
     }
-    guard list.isReadable else { throw .malformed("a header has a space in its name, or a value that is not text") }
+    guard list.isReadable else { throw .malformed("a header has a space in its name") }
     return list.headers
   }
 
@@ -48,16 +48,5 @@ struct HTTPConnection: @unchecked Sendable {
       guard shim_http_add_header(reply, name, value.isEmpty ? " " : value) else { return false }
     }
     return MHD_queue_response(pointer, UInt32(response.status), reply) == shim_http_result(true)
-  }
-
-  /// Bytes that are not UTF-8 are refused, since mending them would make two accounts' names alike.
-  private static func header(name: UnsafeRawBufferPointer, value: UnsafeRawBufferPointer) -> ServerRequest.Header? {
-    let space = UInt8(ascii: " ")
-    let tab = UInt8(ascii: "\t")
-    let end = value.lastIndex { $0 != space && $0 != tab }.map { $0 + 1 } ?? 0
-    guard !name.isEmpty, name.allSatisfy({ $0 > space && $0 < 0x7f }), value.allSatisfy({ $0 >= space || $0 == tab }),
-      let text = String(validating: UnsafeRawBufferPointer(rebasing: value[..<end]), as: UTF8.self)
-    else { return nil }
-    return ServerRequest.Header(String(decoding: name, as: UTF8.self), text)
   }
 }

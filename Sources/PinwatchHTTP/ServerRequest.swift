@@ -2,8 +2,8 @@ import PinwatchSupport
 
 /// One whole request, as it was sent.
 package struct ServerRequest: Sendable {
-  /// A header that may be there only once is there twice.
-  package struct RepeatedHeader: Error {
+  /// A header that matters is there twice, or is not text.
+  package struct UnusableHeader: Error {
     package let name: String
   }
 
@@ -11,10 +11,16 @@ package struct ServerRequest: Sendable {
     /// In lower case.
     let name: String
     let value: String
+    /// False if it has control characters, or bytes that are not UTF-8. Mending those would make two accounts alike.
+    let isText: Bool
 
-    package init(_ name: String, _ value: String) {
-      self.name = name.lowercased()
-      self.value = value
+    init(name: UnsafeRawBufferPointer, value: UnsafeRawBufferPointer) {
+      let (space, tab) = (UInt8(ascii: " "), UInt8(ascii: "\t"))
+      let end = value.lastIndex { $0 != space && $0 != tab }.map { $0 + 1 } ?? 0
+      let trimmed = UnsafeRawBufferPointer(rebasing: value[..<end])
+      self.name = String(decoding: name, as: UTF8.self).lowercased()
+      self.value = String(decoding: trimmed, as: UTF8.self)
+      isText = trimmed.allSatisfy { $0 >= space || $0 == tab } && self.value.utf8.elementsEqual(trimmed)
     }
   }
 
@@ -27,7 +33,7 @@ package struct ServerRequest: Sendable {
 
   package var path: String { String(Substring(target.utf8.prefix { $0 != UInt8(ascii: "?") })) }
 
-  package init(method: String, target: String, headers: [Header], peer: IPAddress?) {
+  init(method: String, target: String, headers: [Header], peer: IPAddress?) {
     self.method = method
     self.target = target
     self.headers = headers
@@ -36,10 +42,10 @@ package struct ServerRequest: Sendable {
 
   /// Two values are refused, since the proxy in front may have gone by the other one.
   /// - Parameter name: In lower case.
-  package func header(_ name: String) throws(RepeatedHeader) -> String? {
-    let values = values(of: name)
-    guard values.count <= 1 else { throw RepeatedHeader(name: name) }
-    return values.first
+  package func header(_ name: String) throws(UnusableHeader) -> String? {
+    let found = headers.filter { $0.name == name }
+    guard found.count <= 1, found.allSatisfy(\.isText) else { throw UnusableHeader(name: name) }
+    return found.first?.value
   }
 
   /// - Parameter name: In lower case.

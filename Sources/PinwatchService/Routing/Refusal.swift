@@ -44,7 +44,8 @@ struct Refusal: Error {
     switch error {
     case let refusal as Refusal: self = refusal
     case let failure as AttestFailure: self.init(.rejected, failure.reason.description, failure.message)
-    case let repeated as ServerRequest.RepeatedHeader: self = .malformed("it has the header \(repeated.name) twice")
+    case let header as ServerRequest.UnusableHeader:
+      self = .malformed("its header \(header.name) is there twice, or is not text")
     case let failure as StoreError: self.init(.unavailable, "store", failure.description)
     default: self.init(.unavailable, "internal", "\(error)")
     }

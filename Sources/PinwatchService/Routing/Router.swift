@@ -85,7 +85,7 @@ struct Router: RequestHandler {
 extension ServerRequest {
   /// What follows a scheme in `Authorization`. Nil if that header is absent, or has another scheme.
   /// - Parameter scheme: In lower case.
-  func credential(scheme: String) throws(RepeatedHeader) -> String? {
+  func credential(scheme: String) throws(UnusableHeader) -> String? {
     guard let parts = try header("authorization")?.splitOnce(at: " "), parts.before.lowercased() == scheme else {
       return nil
     }

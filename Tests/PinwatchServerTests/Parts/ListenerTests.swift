@@ -13,6 +13,7 @@ import Testing
   /// Answers with what it was given.
   private struct Echo: RequestHandler {
     func respond(to request: ServerRequest) async -> ServerResponse {
+      guard (try? request.header("x-needed") == nil) != nil else { return ServerResponse(400) }
       let seen = [request.method, request.target, request.values(of: "x-a").joined(separator: "|"), request.body.text]
       return ServerResponse(200, headers: [("X-Empty", "")], body: Array(seen.joined(separator: " ").utf8))
     }
@@ -63,7 +64,7 @@ import Testing
   @Test(arguments: [
     "Content-Length: 1\r\nContent-Length: 2", "Content-Length: 1\r\nContent-Length: 1",
     "Content-Length: 3\r\nTransfer-Encoding: chunked", "Transfer-Encoding: gzip, chunked", "Content-Length: +1",
-    "Content-Length: -1", "Host: other", "X-A: a\u{1}b",
+    "Content-Length: -1", "Host: other",
   ])
   func anAmbiguousRequestIsRefusedAndEndsItsConnection(headers: String) async throws {
     try await withListener { port in
@@ -74,11 +75,14 @@ import Testing
     }
   }
 
-  @Test func aHeaderThatIsNotUTF8IsRefused() async throws {
+  @Test(arguments: [0xe9, 0x01] as [UInt8])
+  func aHeaderThatIsNotTextMattersOnlyIfItIsRead(byte: UInt8) async throws {
     try await withListener { port in
-      let connection = try open(port, sending: "GET / HTTP/1.1\r\nHost: h\r\nX-A: ")
-      connection.send([0xff] + "\r\n\r\n".utf8)
-      #expect(try LabResponse(from: connection).status == 400)
+      for (name, status) in [("X-Needed", 400), ("User-Agent", 200)] {
+        let connection = try open(port, sending: "GET / HTTP/1.1\r\nHost: h\r\n\(name): caf")
+        connection.send([byte] + "\r\n\r\n".utf8)
+        #expect(try LabResponse(from: connection).status == status)
+      }
     }
   }
 
