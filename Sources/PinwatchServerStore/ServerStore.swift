@@ -1,5 +1,6 @@
 import PinwatchAttest
 import PinwatchStore
+import PinwatchSupport
 
 #if canImport(FoundationEssentials)
   import FoundationEssentials
@@ -44,8 +45,12 @@ package final class ServerStore: Sendable {
 
   package func close() async { await queue.close() }
 
-  /// Throws unless the store would take a write.
-  package func ping() async throws { try await queue.run { _ in } }
+  /// Throws unless the store answers. A full disk still does, so after any failure it also has to take a write.
+  package func ping() async throws {
+    guard queue.hasFailed.withLock({ $0 }) else { return try await queue.run { _ in } }
+    _ = try await use(allowance: .max, of: Data("ping".utf8), at: Date())
+    queue.hasFailed.withLock { $0 = false }
+  }
 
   /// Deletes what has expired. Nothing depends on when this runs.
   package func sweep(at time: Date) async throws {

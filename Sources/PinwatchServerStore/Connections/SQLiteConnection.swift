@@ -14,6 +14,7 @@ final class SQLiteConnection: SQLConnection {
   let dialect: SQLDialect = .sqlite
   private let database: Database
   private let path: String
+  private let inode: ino_t?
 
   init(path: String) throws(StoreError) {
     self.path = path
@@ -23,12 +24,15 @@ final class SQLiteConnection: SQLConnection {
     } catch {
       throw StoreError(error)
     }
+    inode = Self.inode(at: path)
     try useWriteAheadLog()
   }
 
   func transaction(_ body: () throws -> Void) throws {
-    // SQLite would go on writing to a file that has been deleted, and all of that would be lost.
-    guard Files.exists(path) else { throw StoreError("\(path) is gone; restore it, and start the server again") }
+    // SQLite would go on writing to a file that has been deleted or replaced, and all of that would be lost.
+    guard Self.inode(at: path) == inode else {
+      throw StoreError("\(path) has been deleted or replaced; start the server again")
+    }
     try run("BEGIN IMMEDIATE", [:])
     do {
       try body()
@@ -46,6 +50,11 @@ final class SQLiteConnection: SQLConnection {
     } catch {
       throw StoreError(error)
     }
+  }
+
+  private static func inode(at path: String) -> ino_t? {
+    var status = stat()
+    return stat(path, &status) == 0 ? status.st_ino : nil
   }
 
   /// A commit then waits for the disk once, and not three times. SQLite does not wait for another process's lock to

@@ -21,6 +21,8 @@ final class TransactionQueue: Sendable {
   private let jobs: Locked<[Job]?> = Locked([])
   private let arrivals: DispatchSemaphore = DispatchSemaphore(value: 0)
   private let workers: DispatchGroup = DispatchGroup()
+  /// Set by every transaction that fails.
+  let hasFailed: Locked<Bool> = Locked(false)
   private let workerCount: Int
   private let groupSize: Int
 
@@ -61,6 +63,7 @@ final class TransactionQueue: Sendable {
         try connection.transaction { replies = try group.map { try $0.run(connection) } }
         for reply in replies { reply() }
       } catch {
+        hasFailed.withLock { $0 = true }
         for job in group { job.fail(error) }
       }
     }

@@ -1,6 +1,7 @@
 import PinwatchHTTP
 import PinwatchPKI
 import PinwatchServerStore
+import PinwatchSupport
 
 #if canImport(FoundationEssentials)
   import FoundationEssentials
@@ -30,6 +31,8 @@ extension Service {
   private func identify(_ visitor: inout Visitor, from request: ServerRequest, about original: OriginalRequest)
     async throws
   {
+    // A store that has stalled must not make every request to the API wait, least of all those that are only observed.
+    if let problem = storeProblem.withLock({ $0 }) { throw problem }
     // A token that comes as a plain Bearer is not looked at: that header is the app's own.
     guard let text = try request.header("x-app-token") ?? request.credential(scheme: "dpop") else {
       // While the store is down nothing passes, not even what the policy would let in unchecked.

@@ -16,7 +16,8 @@ extension Service {
   func keepUp() async {
     await withDiscardingTaskGroup { group in
       group.addTask { await Self.repeating(every: Self.tick) { reloadPolicy() } }
-      group.addTask { await watchStore() }
+      group.addTask { await Self.repeating(every: Self.tick, checkStore) }
+      group.addTask { await keepKeysAndCounts() }
       group.addTask { await Self.repeating(every: Self.sweepInterval) { try? await store.sweep(at: Date()) } }
       for (appID, service) in apple?.fraudMetrics ?? [:] {
         group.addTask {
@@ -35,19 +36,34 @@ extension Service {
     metrics.set(.policyIsLoaded, to: policy.problem == nil ? 1 : 0)
   }
 
-  private func watchStore() async {
-    var wasUp = true
+  private func checkStore() async {
+    var problem: Refusal?
+    do {
+      try await store.ping()
+    } catch {
+      problem = Refusal(error)
+    }
+    let wasDown = storeProblem.withLock { earlier in
+      defer { earlier = problem }
+      return earlier != nil
+    }
+    metrics.set(.storeIsUp, to: problem == nil ? 1 : 0)
+    if let problem, !wasDown { log.warn("store-down", problem.message, level: .error) }
+    if problem == nil, wasDown { log.write(Log.Entry("store-up")) }
+  }
+
+  private func keepKeysAndCounts() async {
+    var lastProblem: String?
     await Self.repeating(every: Self.tick) {
       do {
         try await keyring.maintain(at: Date())
         try await tally.flush(at: Date())
-        if !wasUp { log.write(Log.Entry("store-up")) }
-        wasUp = true
+        lastProblem = nil
       } catch {
-        if wasUp { log.warn("store-down", Refusal(error).message, level: .error) }
-        wasUp = false
+        let problem = Refusal(error).message
+        if problem != lastProblem { log.warn("upkeep-failed", problem, level: .error) }
+        lastProblem = problem
       }
-      metrics.set(.storeIsUp, to: wasUp ? 1 : 0)
     }
   }
 

@@ -24,6 +24,8 @@ struct Service: Sendable {
   let tally: OutcomeTally
   let metrics: Metrics
   let log: Log
+  /// Why the store failed its last check, if it did.
+  let storeProblem: Locked<Refusal?> = Locked(nil)
 
   var publicRoutes: [Route] {
     [

@@ -105,8 +105,29 @@ import Testing
       try deployment.workspace.run(["mv", "aside", deployment.store])
     }
     #expect(try (waiting + [Self.health]).map { try server.send($0).status } == [200, 201, 200])
-    #expect(try server.judge(install.question()) == "200 verified")
     try server.waitFor(event: "store-up")
+    #expect(try server.judge(install.question()) == "200 verified")
+  }
+
+  @Test func aStoreThatReadsAndTakesNoWritesIsNotHealthy() throws {
+    let deployment = try deploy()
+    let server = try deployment.start()
+    let install = try LabInstall(on: server)
+    for table in ["proofs", "allowances"] {
+      try deployment.query(
+        "CREATE TRIGGER full_\(table) BEFORE INSERT ON \(table) BEGIN SELECT RAISE(FAIL, 'full'); END")
+    }
+    #expect(try server.judge(install.question()) == "503 retry-later")
+    #expect(try server.send(Self.health).status == 503)
+    try server.waitFor(event: "store-down")
+    #expect(try server.metric("store_up") == 0)
+  }
+
+  @Test func aFileThatIsReplacedIsNoLongerWrittenTo() throws {
+    let server = try deploy().start()
+    let install = try LabInstall(on: server)
+    try server.deployment.workspace.run(["sh", "-c", "cp attest.sqlite copy && mv copy attest.sqlite"])
+    #expect(try server.judge(install.question()) == "503 retry-later")
   }
 
   @Test(arguments: Store.allCases)
