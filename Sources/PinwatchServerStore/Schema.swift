@@ -51,6 +51,7 @@ enum Schema {
       CREATE TABLE reports (id \(dialect.risingID) PRIMARY KEY, environment TEXT NOT NULL,
         received DOUBLE PRECISION NOT NULL, cause TEXT NOT NULL, host TEXT NOT NULL, app TEXT NOT NULL,
         version TEXT NOT NULL, reason TEXT NOT NULL, body TEXT NOT NULL);
+      CREATE INDEX reports_by_environment ON reports (environment, id);
       CREATE TABLE report_counts (environment TEXT NOT NULL, hour BIGINT NOT NULL, cause TEXT NOT NULL,
         count BIGINT NOT NULL, PRIMARY KEY (environment, hour, cause));
       CREATE TABLE outcomes (environment TEXT NOT NULL, hour BIGINT NOT NULL, route TEXT NOT NULL, app TEXT NOT NULL,

@@ -36,23 +36,25 @@ extension ServerStore {
   package func add(report body: Data, kind: ReportKind, reason: String, keeping limit: Int, at time: Date) async throws
   {
     try await queue.run { [environment] connection in
-      // Writers wait for each other at this row, so the others' reports are there to be counted.
       try connection.run(
         """
         INSERT INTO report_counts VALUES (:environment, :hour, :cause, 1)
         ON CONFLICT (environment, hour, cause) DO UPDATE SET count = report_counts.count + 1
         """, ["environment": environment, "hour": time.hour, "cause": kind.cause])
-      let added = try connection.run(
+      try connection.run(
         """
         INSERT INTO reports (environment, received, cause, host, app, version, reason, body)
-        VALUES (:environment, :now, :cause, :host, :app, :version, :reason, :body) RETURNING id
+        VALUES (:environment, :now, :cause, :host, :app, :version, :reason, :body)
         """,
         [
           "environment": environment, "now": time, "cause": kind.cause, "host": kind.host, "app": kind.app,
           "version": kind.version, "reason": reason, "body": body,
         ])
-      guard let id = try added.first?.int("id") else { return }
-      try connection.run("DELETE FROM reports WHERE id <= :oldest", ["oldest": id - limit])
+      try connection.run(
+        """
+        DELETE FROM reports WHERE environment = :environment
+          AND id <= (SELECT id FROM reports WHERE environment = :environment ORDER BY id DESC LIMIT 1 OFFSET :limit)
+        """, ["environment": environment, "limit": limit])
     }
   }
 

@@ -67,7 +67,8 @@ extension Service {
         "cause": .string(group.kind.cause), "host": .string(group.kind.host), "app": .string(group.kind.app),
         "appVersion": .string(group.kind.version), "count": .number(group.count),
         "lastReceived": .string(group.lastReceived.isoTime), "reason": .string(group.reason),
-        "latest": (try? Fields(group.latest).document) ?? .null,
+        // As a tree it could be many times its size, or have numbers that are not JSON.
+        "latest": .string(Array(group.latest).normalisedText.text),
       ])
     }
     return ServerResponse(json: .object(["groups": .array(groups)]))

@@ -38,8 +38,12 @@ import Testing
     let groups = try #require(try server.ask(LabRequest("GET", "/v1/report-groups")).json["groups"]?.items)
     #expect(
       groups.map { "\($0["cause"]?.string ?? "") \($0["count"]?.integer ?? 0)" } == ["stale-pins 3", "interception 2"])
-    #expect(groups[0]["latest"]?["validated-certificate-chain"]?.items?.first?.string == reports.stalePins[0].pem)
+    #expect(groups[0]["latest"]?.string?.contains(reports.stalePins[0].der.prefix(48).base64) == true)
     #expect(try server.metric(#"pin_failures_total{cause="interception"}"#) == 4)
     #expect(try deployment.query("SELECT SUM(count) FROM report_counts") == "7")
+
+    let staging = try deployment.start("--environment", "development", "--report-limit", "1")
+    for _ in 0..<2 { #expect(try staging.send(reports.report(reports.stalePins)).status == 204) }
+    #expect(try deployment.query("SELECT COUNT(*) FROM reports") == "6")
   }
 }
