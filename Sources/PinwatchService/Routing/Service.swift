@@ -63,7 +63,9 @@ struct Service: Sendable {
   }
 
   func attestService(for appID: String) -> AttestService {
-    AttestService(verifier: AttestVerifier(appID: appID), environment: settings.environment, roots: roots, store: store)
+    var verifier = AttestVerifier(appID: appID)
+    verifier.validationCategories = settings.builds
+    return AttestService(verifier: verifier, environment: settings.environment, roots: roots, store: store)
   }
 
   private func checkHealth(_ request: ServerRequest) async throws -> ServerResponse {

@@ -10,6 +10,9 @@ struct Setting: Sendable {
   static let store: Setting = Setting("store", "PLACE", "A SQLite file or a postgresql:// URL (attest.sqlite).")
   static let storeFile: Setting = Setting("store-url-file", "FILE", "Holds that URL, if it has a password.")
   static let environment: Setting = Setting("environment", "NAME", "production (the default) or development.")
+  static let builds: Setting = Setting(
+    "build", "KIND", "A kind of build to let in, such as app-store (in production, all but development).",
+    isRepeatable: true)
   static let behind: Setting = Setting("behind", "PROXY", "nginx, traefik or envoy. It turns on /v1/auth.")
   static let pathPrefix: Setting = Setting("path-prefix", "PATH", "What the proxy cuts from the front of public paths.")
   static let mode: Setting = Setting("mode", "MODE", "enforce (the default) or observe, unless the policy says.")
@@ -44,7 +47,8 @@ struct Setting: Sendable {
   static let log: Setting = Setting("log", "WHAT", "refusals (the default), or all for every request.")
 
   static let all: [Setting] = [
-    appID, listen, internalListen, store, storeFile, environment, behind, pathPrefix, mode, policy, accountHeader,
+    appID, listen, internalListen, store, storeFile, environment, builds, behind, pathPrefix, mode, policy,
+    accountHeader,
     addressHeader, accountLimit, addressLimit, issuer, tokenLifetime, rotationDays, internalTokenFile, updates,
     reportLimit, roots, privateRoot, sealingKey, attestRoot, receiptRoot, appleKeyFile, appleKeyID, appleTeamID,
     appleURL, log,

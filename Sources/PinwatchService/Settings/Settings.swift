@@ -25,6 +25,8 @@ struct Settings: Sendable {
   let internalAddress: ListenAddress
   let store: String
   let environment: AttestEnvironment
+  /// Nil for all.
+  let builds: Set<ValidationCategory>?
   let proxy: Proxy?
   let pathPrefix: String
   let mode: Policy.Mode
@@ -56,6 +58,7 @@ struct Settings: Sendable {
     internalAddress = try Self.readAddress(.internalListen, from: values, defaultPort: 8081)
     store = try Self.readStore(values)
     environment = try values.choice(.environment, from: [.production, .development]) ?? .production
+    builds = try Self.readBuilds(values, in: environment)
     proxy = try values.choice(.behind, from: Proxy.allCases)
     pathPrefix =
       try values.value(.pathPrefix, expecting: "a path such as /attest") { path in
@@ -98,6 +101,19 @@ struct Settings: Sendable {
       throw PinwatchError(.misuse, "no app is named", hint: "write --app-id \(example), or see: pinwatch-server --help")
     }
     return appIDs.uniqued()
+  }
+
+  /// An entitlement lets a development build attest in production, and only its category gives it away.
+  private static func readBuilds(_ values: SettingValues, in environment: AttestEnvironment) throws(PinwatchError)
+    -> Set<ValidationCategory>?
+  {
+    let known = ValidationCategory.named
+    let named = try values.all(.builds, expecting: known.map(\.name).listed("or")) { name in
+      known.first { $0.name == name }?.category
+    }
+    guard named.isEmpty else { return Set(named) }
+    // Apple has categories that have no name here, and may add more.
+    return environment == .production ? Set((0...255).map(ValidationCategory.init)).subtracting([.development]) : nil
   }
 
   private static func readAddress(_ setting: Setting, from values: SettingValues, defaultPort: UInt16)

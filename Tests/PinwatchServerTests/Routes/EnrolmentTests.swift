@@ -56,6 +56,19 @@ import Testing
     #expect(try production.send(install.tokenRequest(on: production)).verdict == "409 unknown-key")
   }
 
+  @Test(arguments: [([], [201, 403, 201]), (["--build", "app-store"], [403, 403, 201])])
+  func aDevelopmentBuildThatOptsIntoProductionIsRefused(flags: [String], statuses: [Int]) throws {
+    let deployment = try deploy()
+    let server = try LabServer(deployment.launch(flags), in: deployment)
+    let testFlightDevelopmentAndAppStore: [UInt8] = [2, 3, 4]
+    let answers = try testFlightDevelopmentAndAppStore.map { category in
+      let install = try LabInstall(deployment.authority)
+      return try server.send(
+        install.enrolment(on: server) { $0.extensions = LabCBOR.extensions(category: category, version: "1") })
+    }
+    #expect(answers.map(\.status) == statuses)
+  }
+
   @Test func severalAppsAreKeptApart() throws {
     let server = try deploy().start("--app-id", LabDevice.appID, "--app-id", Self.otherApp)
     let install = try LabInstall(on: server, appID: Self.otherApp)
