@@ -1,5 +1,6 @@
 import PinwatchAttest
 import PinwatchHTTP
+import PinwatchKit
 import PinwatchServerStore
 import PinwatchSupport
 
@@ -60,6 +61,10 @@ package struct Server: Sendable {
   }
 
   private static func warnOfTraps(in settings: Settings, to log: Log) {
+    for name in SettingValues.strayVariables(in: settings.runOptions.environment) {
+      let hint = name.suggestion(from: Setting.all.map(\.variable)) ?? "see: pinwatch-server --help"
+      log.warn("unknown-variable", "\(name) is not a setting, and was ignored; \(hint)")
+    }
     if settings.proxy != nil, settings.addressHeader == nil {
       log.warn("shared-limit", "without --address-header, all clients share the limit of the proxy's own address")
     }

@@ -62,7 +62,9 @@ extension Service {
 
   func revoke(_ request: ServerRequest) async throws -> ServerResponse {
     let fields = try Fields(request.body)
-    let keyID = try fields.optional("keyId", "base64", \.base64Data)
+    let keyID = try fields.optional("keyId", "base64, or a token's sub") {
+      $0.base64Data ?? $0.string.flatMap(Data.init(base64URL:))
+    }
     let account = try fields.optionalText("account")
     // An empty account alone would be every anonymous install.
     guard keyID != nil || account?.isEmpty == false else { throw Refusal.malformed("give 'keyId', 'account' or both") }

@@ -17,11 +17,15 @@ extension Service {
     let account: String
     let request: AttestRequest
     let claimedVersion: String?
+
+    /// With no proof yet.
+    var visitor: Visitor { Visitor(appID: appID, version: claimedVersion) }
   }
 
   func verifyAssertion(_ request: ServerRequest) async throws -> ServerResponse {
     let fields = try Fields(request.body)
     let question = try readQuestion(fields, in: request)
+    guard fields.has("keyId") || fields.has("assertion") else { return try answer(question, from: question.visitor) }
     let (keyID, purpose) = try (fields.bytes("keyId"), fields.text("purpose"))
     let (assertion, challenge) = try (fields.bytes("assertion"), fields.bytes("challenge"))
     return try await answer(question) {
@@ -35,6 +39,7 @@ extension Service {
   func verifySignature(_ request: ServerRequest) async throws -> ServerResponse {
     let fields = try Fields(request.body)
     let question = try readQuestion(fields, in: request)
+    guard fields.has("keyId") || fields.has("signature") else { return try answer(question, from: question.visitor) }
     let (thumbprint, nonce, signature) = try (fields.text("keyId"), fields.text("nonce"), fields.bytes("signature"))
     // A backend may pass the header on as it came.
     let time = try fields.required("timestamp", "a whole number") { $0.integer ?? $0.string.flatMap { Int($0) } }
@@ -60,7 +65,7 @@ extension Service {
   private func answer(_ question: Question, verify: () async throws -> (keyID: Data, version: String?)) async throws
     -> ServerResponse
   {
-    var visitor = Visitor(appID: question.appID, version: question.claimedVersion)
+    var visitor = question.visitor
     do {
       let (keyID, version) = try await verify()
       visitor.version = version ?? visitor.version
@@ -71,6 +76,10 @@ extension Service {
       guard refusal.kind == .rejected else { throw refusal }
       visitor.proof = .invalid(refusal)
     }
+    return try answer(question, from: visitor)
+  }
+
+  private func answer(_ question: Question, from visitor: Visitor) throws(Refusal) -> ServerResponse {
     let ruling = policy.current.rule(on: visitor, method: question.request.method, target: question.request.path)
     tally.add(ruling, on: visitor)
     if var refusal = ruling.refusal {

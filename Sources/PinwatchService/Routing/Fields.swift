@@ -21,6 +21,9 @@ struct Fields {
     self.document = document
   }
 
+  /// Whether the member is text that is not empty, which is how a backend passes on a header that it got.
+  func has(_ key: String) -> Bool { document[key]?.string?.isEmpty == false }
+
   /// Nil if the member is absent or null.
   func optional<Value>(_ key: String, _ expected: String, _ read: (DocumentValue) -> Value?) throws(Refusal) -> Value? {
     guard let node = document[key] else { return nil }

@@ -10,12 +10,20 @@ struct SettingValues {
     var rest = words[...]
     while let word = rest.popFirst() { try readFlag(word, followedBy: &rest) }
     for (name, text) in environment where name.hasPrefix(Setting.variablePrefix) && !text.isEmpty {
-      // Kubernetes sets variables with this prefix for a service named pinwatch-server, so others are passed over.
       guard let setting = Setting.all.first(where: { $0.variable == name }), values[setting.flag] == nil else {
         continue
       }
       values[setting.flag] = setting.isRepeatable ? text.split(separator: ",").map(\.trimmed) : [text.trimmed]
       sources[setting.flag] = name
+    }
+  }
+
+  /// Variables with our prefix that are no setting. Kubernetes makes some for a service named pinwatch-server.
+  static func strayVariables(in environment: [String: String]) -> [String] {
+    let ofKubernetes = ["PORT", "SERVICE_"].map { Setting.variablePrefix + $0 }
+    return environment.keys.sorted().filter { name in
+      name.hasPrefix(Setting.variablePrefix) && !ofKubernetes.contains(where: name.hasPrefix)
+        && !Setting.all.contains { $0.variable == name }
     }
   }
 

@@ -34,6 +34,8 @@ import Testing
       let response = try server.ask(LabRequest.verifyingSignature(by: LabInstall(server.deployment.authority)))
       #expect(response.status == 403)
       #expect(response.json["enforced"]?.bool == isEnforced)
+      let fromAnOldApp = try server.ask(.verifying(.payment))
+      #expect(fromAnOldApp.verdict == "403 missing" && fromAnOldApp.json["enforced"]?.bool == isEnforced)
     }
   }
 

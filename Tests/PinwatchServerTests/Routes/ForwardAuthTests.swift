@@ -151,7 +151,7 @@ import Testing
       try server.ask(LabRequest(post: "/v1/revocations", json))
     }
     #expect(try installs.map { try other.judge($0.question()) }.allSatisfy { $0 == "200 verified" })
-    #expect(try revoke(["keyId": .string(installs[0].keyID)]).status == 200)
+    #expect(try revoke(["keyId": .string(Data(installs[0].device.keyID).base64URL)]).status == 200)
     #expect(try revoke(["account": .string("bo")]).json["revoked"]?.items?.count == 2)
     #expect(try revoke(["keyId": .string(installs[3].keyID), "account": .string("bo")]).status == 404)
     #expect(try revoke(["account": .string("")]).status == 400)

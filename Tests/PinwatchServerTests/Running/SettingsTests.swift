@@ -41,6 +41,12 @@ import Testing
     #expect(try deployment.launch(variables: ["MODE": "on"]).wait().errors.contains("PINWATCH_SERVER_MODE"))
   }
 
+  @Test func aMisspeltVariableIsPointedOut() throws {
+    let server = try deploy().start(variables: ["POLICY_FILE": "policy.json", "SERVICE_HOST": "192.0.2.1"])
+    let warnings = server.events.filter { $0["event"]?.string == "unknown-variable" }
+    #expect(warnings.map { $0["message"]?.string?.hasPrefix("PINWATCH_SERVER_POLICY_FILE is not") } == [true])
+  }
+
   @Test func aPortThatIsTakenIsNamed() throws {
     let server = try deploy().start()
     let outcome = try server.deployment.launch(["--listen", "127.0.0.1:\(server.publicPort)"]).wait()
