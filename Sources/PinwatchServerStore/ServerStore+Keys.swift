@@ -27,6 +27,15 @@ extension ServerStore {
     }
   }
 
+  package func countKeys(account: String) async throws -> Int? {
+    try await queue.run { [environment] connection in
+      try connection.run(
+        "SELECT COUNT(*) AS total FROM keys WHERE account = :account AND environment = :environment",
+        ["account": account, "environment": environment]
+      ).first?.int("total")
+    }
+  }
+
   /// The row in `keys` stays, so that the app is told `rejected`, and does not simply enrol again.
   /// - Returns: The keys that have both the id and the account, of those two that are given. All are now revoked.
   package func revoke(keyID: Data?, account: String?, at time: Date) async throws -> [Data] {

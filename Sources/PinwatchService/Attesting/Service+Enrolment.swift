@@ -16,6 +16,7 @@ extension Service {
     let purpose = try Fields(request.body).required("purpose", "a word of up to 64 characters") { node in
       node.string.flatMap { (1...64).contains($0.utf8.count) ? $0 : nil }
     }
+    if purpose == "enrol" { try checkTurnToEnrol(of: request, account: account) }
     try await limitAddress(of: request, for: "challenge")
     try await limitAccount(account, of: appID)
     let attest = attestService(for: appID)
@@ -46,6 +47,8 @@ extension Service {
     metrics.count(.enrolments, [appID])
     var entry = Log.Entry("enrolled")
     entry.app = appID
+    // The key is stored by now, so failing to count must not fail the request.
+    entry.accountKeys = account.isEmpty ? nil : try? await store.countKeys(account: account)
     entry.keyId = keyID.base64EncodedString()
     log.write(entry)
     return ServerResponse(201)

@@ -27,6 +27,8 @@ final class Log: Sendable {
     var appVersion: String?
     var host: String?
     var keyId: String?
+    /// How many keys the account has.
+    var accountKeys: Int?
     var listen: String?
     var internalListen: String?
     fileprivate var time: String?

@@ -35,8 +35,11 @@ struct Policy: Sendable {
   let fallback: Rule
   /// The most specific first.
   let routes: [Rule]
+  /// The share of installs that may enrol, since Apple limits how fast an app's installs can attest.
+  let enrolPercent: Int
 
-  init(fallback: Rule, routes: [Rule] = []) {
+  init(fallback: Rule, routes: [Rule] = [], enrolPercent: Int = 100) {
+    self.enrolPercent = enrolPercent
     self.fallback = fallback
     self.routes = routes.sorted { ($0.prefix.count, $0.method?.count ?? 0) > ($1.prefix.count, $1.method?.count ?? 0) }
   }

@@ -13,13 +13,17 @@ struct PolicyReader {
   /// - Parameter mode: For a file that names none.
   func read(_ bytes: [UInt8], mode: Policy.Mode) throws(PinwatchError) -> Policy {
     let document = try JSONReader.read(bytes, file: file)
-    try checkKeys(of: document, among: ["version", "routes"] + Self.ruleKeys)
+    try checkKeys(of: document, among: ["version", "routes", "enrolPercent"] + Self.ruleKeys)
     guard document["version"]?.integer == Self.formatVersion else {
       throw problem(
         "it is not a policy of version 1", at: document["version"] ?? document, hint: #"write "version": 1"#)
     }
     let fallback = try readRule(document, over: Policy.Rule(mode: mode))
-    guard let list = document["routes"] else { return Policy(fallback: fallback) }
+    let share = document["enrolPercent"] ?? .number(100)
+    guard let enrolPercent = share.integer, (0...100).contains(enrolPercent) else {
+      throw problem("'enrolPercent' is not a share", at: share, hint: "write a whole number from 0 to 100")
+    }
+    let list = document["routes"] ?? .array([])
     guard let items = list.items, items.count <= Self.routeLimit else {
       throw problem("'routes' is not a list of up to \(Self.routeLimit)", at: list, hint: #"write [{"path": "/pay"}]"#)
     }
@@ -31,7 +35,7 @@ struct PolicyReader {
       }
       routes.append(route)
     }
-    return Policy(fallback: fallback, routes: routes)
+    return Policy(fallback: fallback, routes: routes, enrolPercent: enrolPercent)
   }
 
   private func readRoute(_ node: DocumentValue, over fallback: Policy.Rule) throws(PinwatchError) -> Policy.Rule {

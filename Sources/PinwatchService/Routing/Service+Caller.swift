@@ -45,6 +45,16 @@ extension Service {
     try await use(settings.accountLimit, of: "account", named: Array("\(appID) \(account)".utf8))
   }
 
+  /// Each account, or without one each address, has a fixed place in the queue, so a rising share only ever adds some.
+  func checkTurnToEnrol(of request: ServerRequest, account: String) throws(Refusal) {
+    let digest = sha256(account.isEmpty ? network(of: request) : Array(account.utf8))
+    let place = digest.prefix(3).reduce(0) { $0 << 8 | Int($1) } % 100
+    guard place >= policy.current.enrolPercent else { return }
+    var refusal = Refusal(.tooMany, "enrol-percent", "it is not yet among the share that may enrol")
+    refusal.retryAfter = 3600
+    throw refusal
+  }
+
   private func use(_ limit: Int, of kind: String, named name: [UInt8]) async throws {
     let now = Date()
     let bucket = Data(sha256(Array("\(settings.environment) \(kind) ".utf8) + name))

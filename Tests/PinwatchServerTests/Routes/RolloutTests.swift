@@ -32,6 +32,26 @@ import Testing
     #expect(try server.judge(unsupported.with(["X-App-Token": "junk"])) == "401 invalid")
   }
 
+  @Test func enrolmentOpensToARisingShareOfAccounts() throws {
+    let deployment = try deploy()
+    let admitted = try [0, 30, 60, 100].map { percent in
+      try deployment.workspace.write("policy.json", #"{"version": 1, "enrolPercent": \#(percent)}"#)
+      let server = try deployment.start("--policy", "policy.json")
+      #expect(try server.send(LabRequest(post: "/v1/challenges", ["purpose": .string("token")])).status == 200)
+      let request = LabRequest(post: "/v1/challenges", ["purpose": .string("enrol")])
+      return Set(try (0..<50).filter { try server.send(request.with(["X-Account": "user \($0)"])).status == 200 })
+    }
+    #expect(admitted[0].isEmpty && admitted[3].count == 50)
+    #expect(zip(admitted, admitted.dropFirst()).allSatisfy { $0.isStrictSubset(of: $1) })
+  }
+
+  @Test(arguments: Store.allCases)
+  func theLogShowsAnAccountThatGathersKeys(store: Store) throws {
+    let server = try deploy(store).start()
+    for account in ["ann", "bo", "ann"] { _ = try LabInstall(on: server, account: account) }
+    #expect(try server.waitFor(event: "enrolled", count: 3)["accountKeys"]?.integer == 2)
+  }
+
   @Test func theVersionInAnAssertionBeatsTheOneThatIsClaimed() throws {
     let deployment = try deploy()
     try deployment.workspace.write("policy.json", #"{"version": 1, "minimumVersion": "400"}"#)
