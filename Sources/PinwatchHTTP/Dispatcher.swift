@@ -53,12 +53,14 @@ final class Dispatcher: Sendable {
   let load: Locked<Load> = Locked(Load())
   private let handler: any RequestHandler
   private let limits: ListenerLimits
+  private let executor: (any TaskExecutor)?
   /// By socket. libmicrohttpd does not report the end of a request that it could not parse, but does of its connection.
   private let exchanges: Locked<[Int32: Exchange]> = Locked([:])
 
   var hasRequests: Bool { exchanges.withLock { !$0.isEmpty } }
 
-  init(handler: any RequestHandler, limits: ListenerLimits) {
+  init(handler: any RequestHandler, limits: ListenerLimits, executor: (any TaskExecutor)?) {
+    self.executor = executor
     self.handler = handler
     self.limits = limits
   }
@@ -138,7 +140,7 @@ final class Dispatcher: Sendable {
     }
     deadlines.allow(nil, for: connection.socket)
     connection.suspend()
-    Task { [handler, load, slot = exchange.response] in
+    Task(executorPreference: executor) { [handler, load, slot = exchange.response] in
       let response = await handler.respond(to: request)
       slot.withLock { $0 = response }
       connection.resume()

@@ -1,4 +1,5 @@
 import CMicroHTTPD
+import Dispatch
 import PinwatchSupport
 
 /// Owns one libmicrohttpd daemon, which speaks plain HTTP/1.1 on a thread of its own. It serves until `stop` is called.
@@ -7,27 +8,29 @@ package final class HTTPListener: @unchecked Sendable {
   private let dispatcher: Dispatcher
   private let daemon: OpaquePointer
   private let drainTime: Duration
-  private let watchdog: Task<Void, any Error>
+  private let watchdog: any DispatchSourceTimer
 
   package var address: ListenAddress { socket.address }
   /// Whether some request has begun and not ended.
   package var hasRequests: Bool { dispatcher.hasRequests }
 
-  package init(at address: ListenAddress, limits: ListenerLimits, handler: any RequestHandler) throws(PinwatchError) {
+  /// - Parameter executor: Where the handler runs. Nil for the threads that all tasks share.
+  package init(
+    at address: ListenAddress, limits: ListenerLimits, handler: any RequestHandler, executor: (any TaskExecutor)? = nil
+  ) throws(PinwatchError) {
     socket = try ListenSocket(at: address)
-    dispatcher = Dispatcher(handler: handler, limits: limits)
+    dispatcher = Dispatcher(handler: handler, limits: limits, executor: executor)
     drainTime = limits.transferTime
     guard let daemon = Self.startDaemon(on: socket, limits: limits, dispatcher: dispatcher) else {
       throw PinwatchError(
         .cannotWrite, "libmicrohttpd could not start on \(address)", hint: "check the limits on files and threads")
     }
     self.daemon = daemon
-    watchdog = Task { [deadlines = dispatcher.deadlines] in
-      while true {
-        try await Task.sleep(for: limits.transferTime / 10)
-        deadlines.endOverdue()
-      }
-    }
+    // It has a queue of its own, so that it still runs when the tasks' threads are all busy.
+    watchdog = DispatchSource.makeTimerSource(queue: DispatchQueue(label: "pinwatch.watchdog"))
+    watchdog.schedule(deadline: .now(), repeating: limits.transferTime / .seconds(10))
+    watchdog.setEventHandler(handler: dispatcher.deadlines.endOverdue)
+    watchdog.resume()
   }
 
   /// Takes no more connections, and returns when the requests that had begun have been answered. Call it once.

@@ -27,15 +27,23 @@ import Testing
     }
   }
 
+  /// Other tests block the threads that tasks share, for longer than a client waits.
+  private final class OwnThread: TaskExecutor {
+    func enqueue(_ job: consuming ExecutorJob) {
+      let job = UnownedJob(job)
+      _ = detachThread { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
+    }
+  }
+
   private func withListener(
-    limits: ListenerLimits = ListenerLimits(bodyBytes: 100), _ body: @escaping @Sendable (UInt16) throws -> Void
+    limits: ListenerLimits = ListenerLimits(bodyBytes: 100), _ body: (UInt16) throws -> Void
   )
     async throws
   {
     signal(SIGPIPE, SIG_IGN)
-    let listener = try HTTPListener(at: try #require(ListenAddress("127.0.0.1:0")), limits: limits, handler: Echo())
-    // The calls block, and the listener's answers need the tasks' threads.
-    let outcome = try await offload(until: .now + .seconds(600)) { _ in Result { try body(listener.address.port) } }
+    let listener = try HTTPListener(
+      at: try #require(ListenAddress("127.0.0.1:0")), limits: limits, handler: Echo(), executor: OwnThread())
+    let outcome = Result { try body(listener.address.port) }
     // Every connection has been closed by now, so a request that stays has leaked.
     for _ in 0..<6_000 where listener.hasRequests { try await Task.sleep(for: .milliseconds(10)) }
     #expect(!listener.hasRequests)
