@@ -9,7 +9,7 @@ DIRECT_METADATA := -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-
 RELEASE := swift build --configuration release --disable-local-rpath $(DIRECT_METADATA) $(LINKING) $(SWIFT_FLAGS)
 SWIFT_FILES := Package.swift Sources Development Plugins Tests scripts
 
-.PHONY: build server install dist demo traefik bench fuzz lint format docs transcripts clean
+.PHONY: build server install dist demo demo-server traefik bench fuzz lint format docs transcripts clean
 .PHONY: test test-unit test-release test-leaks test-threads test-install test-dist test-recipes test-openssl
 .PHONY: test-library test-api test-adapters
 
@@ -31,6 +31,11 @@ dist: build
 demo: build
 	$(RELEASE) --product PinwatchDemo
 	@.build/release/PinwatchDemo .build/release/pinwatch
+
+demo-server: server
+	@scripts/setup --demo
+	$(RELEASE) --product PinwatchDemo
+	@.build/release/PinwatchDemo --server .build/release/pinwatch-server .
 
 # Debian has no Traefik. On macOS, scripts/setup gets it from Homebrew.
 traefik:

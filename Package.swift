@@ -120,7 +120,8 @@ let development: [Target] = [
     ],
     path: "Development/PinwatchSimulation"),
   .executableTarget(
-    name: "PinwatchDemo", dependencies: ["PinwatchClient", "PinwatchLab", "PinwatchSimulation", "PinwatchSupport"],
+    name: "PinwatchDemo",
+    dependencies: ["PinwatchClient", "PinwatchFormats", "PinwatchLab", "PinwatchSimulation", "PinwatchSupport"],
     path: "Development/PinwatchDemo"),
   .executableTarget(
     name: "PinwatchBench",
@@ -145,8 +146,8 @@ let tests: [Target] = [
   .testTarget(
     name: "PinwatchServerTests",
     dependencies: [
-      "PinwatchAttest", "PinwatchCore", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab", "PinwatchPKI",
-      "PinwatchServerStore", "PinwatchService", "PinwatchSupport",
+      "PinwatchAttest", "PinwatchClient", "PinwatchCore", "PinwatchFormats", "PinwatchHTTP", "PinwatchLab",
+      "PinwatchPKI", "PinwatchServerStore", "PinwatchService", "PinwatchSimulation", "PinwatchSupport",
     ]),
   .testTarget(
     name: "PinwatchUnitTests",

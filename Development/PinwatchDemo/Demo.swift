@@ -15,10 +15,13 @@ struct Demo {
 
   static func main() async {
     do {
-      guard let binary = CommandLine.arguments.dropFirst().first.flatMap(Paths.resolved) else {
-        throw LabError("usage: PinwatchDemo PATH-OF-PINWATCH")
+      let words = Array(CommandLine.arguments.dropFirst())
+      let paths = words.filter { $0 != "--server" }.compactMap(Paths.resolved)
+      switch (words.first == "--server", words.count, paths.count) {
+      case (false, 1, 1): try await Demo(stage: Stage(), binary: paths[0]).tell()
+      case (true, 3, 2): try await Theft(binary: paths[0], repository: paths[1]).tell()
+      default: throw LabError("usage: PinwatchDemo PATH-OF-PINWATCH | --server PATH-OF-PINWATCH-SERVER REPOSITORY")
       }
-      try await Demo(stage: Stage(), binary: binary).tell()
     } catch {
       print("demo: \(error)")
       exit(1)

@@ -7,7 +7,8 @@ import PinwatchSupport
   import FoundationNetworking
 #endif
 
-/// The servers that a phone can reach. TLS handshakes are real, on loopback. HTTP is a call within the process.
+/// The servers that a phone can reach. TLS handshakes are real, on loopback. HTTP is a call within the process,
+/// unless it is served through a proxy.
 package final class SimulatedInternet: Sendable {
   package typealias Site = @Sendable (URLRequest) async throws -> Reply
   /// Stands between the phone and every site, and can lose, change or hold up what passes.
@@ -15,7 +16,7 @@ package final class SimulatedInternet: Sendable {
 
   private struct State {
     var sites: [String: Site] = [:]
-    var tlsServers: [String: TLSServer] = [:]
+    var tlsPorts: [String: UInt16] = [:]
     var roots: [LabCertificate] = []
     var meddler: Meddler?
     var requests: [URLRequest] = []
@@ -27,9 +28,17 @@ package final class SimulatedInternet: Sendable {
   package var requests: [URLRequest] { state.withLock { $0.requests } }
 
   package func serve(_ host: String, tls: TLSServer? = nil, _ site: @escaping Site) {
+    // The server stops when it is released, so the site holds on to it.
+    serve(host, tlsPort: tls?.port) { request in
+      defer { withExtendedLifetime(tls) {} }
+      return try await site(request)
+    }
+  }
+
+  func serve(_ host: String, tlsPort: UInt16?, _ site: @escaping Site) {
     state.withLock { state in
       state.sites[host] = site
-      state.tlsServers[host] = tls
+      state.tlsPorts[host] = tlsPort
     }
   }
 
@@ -41,9 +50,9 @@ package final class SimulatedInternet: Sendable {
   /// Asks the judge and then the system, as `URLSession` does. A site with no TLS server is taken to be sound.
   func connect(to url: URL, judgedBy judge: (any ConnectionJudge)?) throws {
     let host = url.host() ?? ""
-    let (server, roots) = state.withLock { ($0.tlsServers[host], $0.roots) }
-    guard let server else { return }
-    let handshake = try LabHandshake(with: host, port: server.port, roots: roots)
+    let (port, roots) = state.withLock { ($0.tlsPorts[host], $0.roots) }
+    guard let port else { return }
+    let handshake = try LabHandshake(with: host, port: port, roots: roots)
     let chain = EvaluatedChain(isTrusted: handshake.isTrusted, certificates: handshake.path.map { Data($0) })
     guard judge?.allowsConnection(to: host, port: url.port ?? 443, evaluate: { chain }) != false else {
       throw URLError(.cancelled, userInfo: [NSURLErrorFailingURLErrorKey: url])
