@@ -11,7 +11,7 @@ import Testing
   import Foundation
 #endif
 
-/// The promise that a file that a released `SQLiteAttestStore` wrote opens whole in the server.
+/// The promise that what `SQLiteAttestStore` or the server itself has stored opens whole in the server.
 @Suite struct ReleasedStoreTests {
   private static let dumps =
     ((try? FileManager.default.contentsOfDirectory(atPath: "\(repository)/Tests/Stored")) ?? [])
@@ -40,6 +40,29 @@ import Testing
         #expect(try await library.key(withID: id, in: environment) == key)
       }
     }
+  }
+
+  @Test(arguments: Store.allCases)
+  func everyTableOfFormat1IsRead(kind: Store) async throws {
+    let deployment = try deploy(kind)
+    for name in [kind.rawValue, "rows"] {
+      try deployment.query(Files.read("\(repository)/Tests/Stored/server-store-1/\(name).sql", limit: .max).text)
+    }
+    let store = try await ServerStore.open(deployment.store, environment: .production)
+    let (now, id) = (Date(timeIntervalSince1970: 1_800_000_000), Data([1]))
+    #expect(try await store.claimDueReceipt(appID: "T.app", at: now)?.counter == .max)
+    #expect(try await store.addNonce(Data([4]), expiry: now, at: now) == .conflict)
+    #expect(try await store.spendProof(-7, keyID: Data([9]), expiry: now) == .replayed)
+    let standing = try await store.standing(ofKey: id)
+    #expect(standing.isRevoked && standing.risk == 3)
+    #expect(try await store.signer(thumbprint: "thumbprint", appID: "T.app", account: "ann")?.publicKey == Data([5]))
+    #expect(try await store.tokenKeys().map(\.privateKey) == [Data([6])])
+    #expect(try await store.use(allowance: 60, of: Data([7]), at: now) == now + 30.5)
+    #expect(try await store.reportGroups(limit: 9).map(\.latest) == [Data("{}".utf8)])
+    #expect(try await store.reportCounts(sinceHour: 0).map(\.count) == [12])
+    let outcome = OutcomeKind(route: "/pay", app: "T.app", version: "412", reason: "missing")
+    #expect(try await store.outcomes(sinceHour: 0) == [outcome: 9])
+    await store.close()
   }
 
   @Test func theLibraryAndTheServerCanShareALiveFile() async throws {
