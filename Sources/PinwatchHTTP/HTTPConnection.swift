@@ -17,7 +17,7 @@ struct HTTPConnection: @unchecked Sendable {
     self.pointer = pointer
   }
 
-  func hangUp() { shutdown(socket, Int32(SHUT_RDWR)) }
+  func hangUp() { SocketDeadlines.hangUp(socket) }
   func suspend() { MHD_suspend_connection(pointer) }
   func resume() { MHD_resume_connection(pointer) }
 

@@ -19,7 +19,10 @@ final class SocketDeadlines: Sendable {
   func endOverdue() {
     let now = Deadline.now
     deadlines.withLock { deadlines in
-      for (socket, deadline) in deadlines where deadline <= now { shutdown(socket, Int32(SHUT_RDWR)) }
+      for (socket, deadline) in deadlines where deadline <= now { Self.hangUp(socket) }
     }
   }
+
+  /// Once a file has reached `SHUT_RDWR` through libmicrohttpd's header, a release build no longer finds it in Glibc.
+  static func hangUp(_ socket: Int32) { shutdown(socket, Int32(SHUT_RDWR)) }
 }
