@@ -8,7 +8,7 @@ COPY . .
 RUN make dist
 
 FROM debian:bookworm-slim
-COPY --from=build /source/dist/*.deb /tmp/
+COPY --from=build /source/dist/pinwatch_*.deb /tmp/
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends /tmp/pinwatch_*.deb \
   && rm -rf /var/lib/apt/lists/* /tmp/pinwatch_*.deb \

@@ -9,7 +9,7 @@ DIRECT_METADATA := -Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-
 RELEASE := swift build --configuration release --disable-local-rpath $(DIRECT_METADATA) $(LINKING) $(SWIFT_FLAGS)
 SWIFT_FILES := Package.swift Sources Development Plugins Tests scripts
 
-.PHONY: build server install dist demo demo-server traefik bench fuzz lint format docs transcripts clean
+.PHONY: build server install install-server dist demo demo-server traefik bench fuzz lint format docs transcripts clean
 .PHONY: test test-unit test-release test-leaks test-threads test-install test-dist test-recipes test-openssl
 .PHONY: test-library test-api test-adapters
 
@@ -24,9 +24,12 @@ server: $(STATIC_CXX)
 install: build
 	Packaging/stage .build/release/pinwatch "$(DESTDIR)$(PREFIX)"
 
-dist: build
+install-server: server
+	Packaging/stage-server .build/release/pinwatch-server "$(DESTDIR)$(PREFIX)" "$(PREFIX)"
+
+dist: build server
 	@scripts/setup --dist
-	Packaging/dist .build/release/pinwatch
+	Packaging/dist .build/release/pinwatch .build/release/pinwatch-server
 
 demo: build
 	$(RELEASE) --product PinwatchDemo
@@ -83,6 +86,7 @@ test-dist: dist
 	@scripts/setup --recipes
 	Tests/Packages/test-archive
 	Tests/Packages/test-deb
+	Tests/Packages/test-server
 
 test-recipes: dist
 	@scripts/setup --recipes

@@ -36,7 +36,7 @@ case $(uname) in
 esac
 
 download SHA256SUMS
-entry=$(grep -E "^[0-9a-f]{64}  pinwatch-[0-9A-Za-z.-]+-$platform\.tar\.gz\$" "$scratch/SHA256SUMS" | head -n 1)
+entry=$(grep -E "^[0-9a-f]{64}  pinwatch-[0-9][0-9A-Za-z.-]*-$platform\.tar\.gz\$" "$scratch/SHA256SUMS" | head -n 1)
 [ -n "$entry" ] || refuse "the release has no archive for $platform. Build pinwatch from its source."
 archive=${entry##* }
 expected=$(echo "${3:-${entry%% *}}" | tr A-F a-f)

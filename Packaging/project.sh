@@ -10,6 +10,15 @@ refuse() {
   exit 1
 }
 
+# stage BINARY PREFIX FINAL-PREFIX: lays out either program.
+stage() {
+  case $(basename "$1") in
+    pinwatch) "$repository/Packaging/stage" "$1" "$2" ;;
+    pinwatch-server) "$repository/Packaging/stage-server" "$@" ;;
+    *) refuse "$1 is neither pinwatch nor pinwatch-server" ;;
+  esac
+}
+
 # In seconds. The packages give their files this date, so that they do not depend on when they were made.
 release_time() {
   echo "${SOURCE_DATE_EPOCH:-$(git -C "$repository" log -1 --format=%ct 2>/dev/null || date +%s)}"

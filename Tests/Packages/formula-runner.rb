@@ -49,4 +49,4 @@ class Formula
 end
 
 load File.expand_path(ARGV[0])
-Pinwatch.new.run(ARGV[1])
+Object.const_get(File.basename(ARGV[0], ".rb").split("-").map(&:capitalize).join).new.run(ARGV[1])

@@ -21,6 +21,35 @@ expect_status() {
 
 expect_text() { [[ $1 == *"$2"* ]] || refuse "\"$2\" is not in:"$'\n'"$1"; }
 
+# refuse_server_libraries PLACE TEXT: the checker has to do without them.
+refuse_server_libraries() { [[ ! $2 =~ libmicrohttpd|libpq ]] || refuse "${BASH_REMATCH[0]} is among $1"; }
+
+# refuse_homebrew FILE...
+refuse_homebrew() { if otool -L "$@" | grep -F "$(brew --prefix)/"; then refuse "the archive needs Homebrew"; fi; }
+
+# list_glibc PREFIX FILE...: the libraries that an archive's files need from outside it, which have to be glibc's.
+list_glibc() {
+  local prefix=$1 library
+  shift
+  for library in $(ldd "$@" | grep -v ':$' | grep -o '/[^ ]*' | sort -u); do
+    [[ $library != "$prefix"/* ]] || continue
+    case $(basename "$library") in
+      ld-linux*.so.? | libc.so.6 | libm.so.6 | libresolv.so.2) echo "$library" ;;
+      *) refuse "the archive needs $library, which is not glibc's" ;;
+    esac
+  done
+}
+
+# install_deb PACKAGE: has lintian check it, and dpkg install it under $scratch/root.
+install_deb() {
+  lintian --allow-root --fail-on error,warning "$1"
+  # With a copy of its database, dpkg checks the dependencies and leaves this machine as it is.
+  mkdir "$scratch/root" "$scratch/dpkg"
+  cp -R /var/lib/dpkg/status /var/lib/dpkg/info "$scratch/dpkg/"
+  expect_status 0 env "PATH=$PATH:/usr/sbin:/sbin" dpkg --force-not-root --force-script-chrootless --no-triggers \
+    --path-include='*' --log=/dev/null --admindir="$scratch/dpkg" --instdir="$scratch/root" --install "$1"
+}
+
 # recipe HEADING: the first block of code under a heading of docs/ci.md.
 recipe() {
   awk -v heading="## $1" '$0 == heading { found = 1 } inside && /^```/ { exit } inside; found && /^```/ { inside = 1 }' \
