@@ -11,11 +11,14 @@ package struct LabShop: Sendable {
   /// The `Authorization` of a user who has signed in.
   package static func session(of account: String) -> String { sessionPrefix + account }
 
+  /// The sign-in service fails when it is asked about this one.
+  package static let failingSession: String = "Bearer fail"
   private static let sessionPrefix: String = "Bearer session-of-"
 
   package init(asking server: LabServer) throws {
     signIn = try HTTPServer { request in
       guard let session = request.values(of: "Authorization").first else { return HTTPServer.Reply() }
+      if session == Self.failingSession { return HTTPServer.Reply(status: 500) }
       guard session.hasPrefix(Self.sessionPrefix) else { return HTTPServer.Reply(status: 401) }
       return HTTPServer.Reply(headers: ["X-Account": String(session.dropFirst(Self.sessionPrefix.count))])
     }

@@ -176,6 +176,16 @@ struct ProxyTests {
   }
 
   @Test(arguments: Kind.allCases)
+  func whileSignInFailsOnlyWhatNeedsNoAccountIsServed(kind: Kind) throws {
+    let gateway = try Gateway(kind)
+    let statuses = try ["/orders", "/payments", "/v1/keys/abc", "/.well-known/jwks.json"].map {
+      try gateway.status(of: LabRequest("GET", $0, headers: ["Authorization": LabShop.failingSession]))
+    }
+    #expect(statuses == [503, 503, 503, 200])
+    #expect(gateway.shop.api.requests.isEmpty)
+  }
+
+  @Test(arguments: Kind.allCases)
   func whileTheStoreIsDownTheAnswerIs503(kind: Kind) throws {
     let deployment = try deploy(.postgres)
     let gateway = try Gateway(kind, on: deployment)
