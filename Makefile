@@ -43,7 +43,9 @@ demo-server: server
 # Debian has no Traefik. On macOS, scripts/setup gets it from Homebrew.
 traefik:
 	@scripts/setup --tests
-	@command -v traefik >/dev/null || scripts/conda-environment traefik 'traefik>=3.6' >/dev/null
+	@[ -n "$(WITHOUT_TRAEFIK)" ] || command -v traefik >/dev/null || \
+		scripts/conda-environment traefik 'traefik>=3.6' >/dev/null || \
+		{ echo "Install Traefik yourself, or leave out its tests with: make test WITHOUT_TRAEFIK=1" >&2; exit 1; }
 
 bench: build server
 	@scripts/setup --bench

@@ -3,10 +3,18 @@ import PinwatchLab
 import PinwatchSupport
 import Testing
 
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
 /// The sample configs, in the real proxies.
 struct ProxyTests {
   typealias Kind = LabProxy.Kind
 
+  /// Someone with no way to install Traefik can leave it out.
+  private static let kinds = ProcessInfo.processInfo.environment["WITHOUT_TRAEFIK"] == nil ? Kind.allCases : [.nginx]
   private static let forged: [String: String?] = [
     "X-Account": "forged", "x-real-ip": "forged", "X-Attest-Status": "forged", "X-Attest-Key-Id": "forged",
     "X-Attest-Account": "forged", "X-Attest-Risk": "forged", "X_Account": "forged", "X-Attest_Status": "forged",
@@ -20,7 +28,7 @@ struct ProxyTests {
     ]
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func aGoodRequestReachesTheAPIWithItsIdentityAndItsBody(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let install = try gateway.install()
@@ -34,7 +42,7 @@ struct ProxyTests {
     #expect(try gateway.proxy.send(gateway.install(for: nil).call()).body.text.hasSuffix("'', whose app is verified"))
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func onlyThePublicRoutesLeadToTheServer(kind: Kind) throws {
     let gateway = try Gateway(kind)
     #expect(try gateway.proxy.send(LabRequest("GET", "/.well-known/jwks.json")).json["keys"] != nil)
@@ -50,7 +58,7 @@ struct ProxyTests {
     #expect(gateway.shop.api.requests.isEmpty)
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func aProofWorksOnceAcrossInstancesAndRestarts(kind: Kind) throws {
     let ports = try ["LISTEN", "INTERNAL_LISTEN"].map { ($0, "127.0.0.1:\(try Workspace.freePort())") }
     let addresses = Dictionary(uniqueKeysWithValues: ports)
@@ -71,7 +79,7 @@ struct ProxyTests {
     #expect(first.shop.api.requests.count == 2 && second.shop.api.requests.isEmpty)
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func aStolenTokenIsRefusedWithTheServersDemand(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let (victim, thief) = try (gateway.install(), gateway.install(for: "mallory"))
@@ -91,7 +99,7 @@ struct ProxyTests {
     #expect(gateway.shop.api.requests.isEmpty)
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func aClientsOwnHeadersCountForNothing(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let install = try gateway.install()
@@ -116,7 +124,7 @@ struct ProxyTests {
     }
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func aClientCannotChooseItsAddress(kind: Kind) throws {
     let gateway = try Gateway(kind, variables: ["ADDRESS_LIMIT": "1"])
     // Wherever a minute ends among them, two of the three share one.
@@ -128,7 +136,7 @@ struct ProxyTests {
     #expect(answers.contains { $0.verdict == "429 retry-later" && $0.headers["retry-after"] != nil })
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func oddTargetsArriveAsTheyWereSentAndNoneSlipsPastTheCheck(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let install = try gateway.install()
@@ -149,7 +157,7 @@ struct ProxyTests {
     #expect(gateway.shop.api.requests.dropFirst(count).map(\.target) == (kind == .nginx ? [] : ["/payments"]))
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func theAPIVerifiesAnAssertedRequestItself(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let install = try gateway.install()
@@ -160,7 +168,7 @@ struct ProxyTests {
     #expect(try [changed, payment, payment].map(gateway.status) == [403, 200, 403])
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func observingLetsAllThroughAndTellsTheAPITheTruth(kind: Kind) throws {
     let gateway = try Gateway(kind, variables: ["MODE": "observe"])
     let request = try gateway.install().call().with(Self.forged)
@@ -175,7 +183,7 @@ struct ProxyTests {
     }
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func whileSignInFailsOnlyWhatNeedsNoAccountIsServed(kind: Kind) throws {
     let gateway = try Gateway(kind)
     let statuses = try ["/orders", "/payments", "/v1/keys/abc", "/.well-known/jwks.json"].map {
@@ -185,7 +193,7 @@ struct ProxyTests {
     #expect(gateway.shop.api.requests.isEmpty)
   }
 
-  @Test(arguments: Kind.allCases)
+  @Test(arguments: kinds)
   func whileTheStoreIsDownTheAnswerIs503(kind: Kind) throws {
     let deployment = try deploy(.postgres)
     let gateway = try Gateway(kind, on: deployment)
