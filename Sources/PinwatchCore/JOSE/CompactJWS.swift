@@ -11,7 +11,7 @@ package struct CompactJWS: Sendable {
   package let signature: Data
 
   package init(_ text: some Collection<UInt8>) throws(Malformed) {
-    let parts = text.split(separator: UInt8(ascii: "."), maxSplits: 3, omittingEmptySubsequences: false)
+    let parts = Array(text).split(separator: UInt8(ascii: "."), maxSplits: 3, omittingEmptySubsequences: false)
     let decoded = parts.compactMap { Data(base64URL: String(decoding: $0, as: UTF8.self)) }
     guard parts.count == 3, decoded.count == 3 else { throw Malformed() }
     header = decoded[0]
