@@ -32,12 +32,9 @@ struct AssertionRate {
     let samples = try makeSamples()
     var rates = Comparison()
     for _ in 0..<Self.pairs {
-      try rates.add(own: ownRate(over: samples), other: opensslRate())
+      try rates.add(own: ownRate(over: samples), other: workspace.opensslVerifyRate())
     }
-    let own = "\(rates.own.text(places: 0)) a second"
-    let other = "\(rates.other.text(places: 0)) a second"
-    let ratio = rates.ratio.text(places: 2)
-    return "| App Attest assertions (more is better) | \(own) | `openssl speed ecdsap256` | \(other) | \(ratio) |"
+    return rates.row("App Attest assertions (more is better)", beside: "`openssl speed ecdsap256`", unit: "a second")
   }
 
   /// Every assertion has a key of its own, as on a busy server.
@@ -60,14 +57,5 @@ struct AssertionRate {
       }
     }
     return Double(Self.rounds * samples.count) / (time / .seconds(1))
-  }
-
-  private func opensslRate() throws -> Double {
-    let output = try workspace.run(["openssl", "speed", "-mr", "-elapsed", "-seconds", "1", "ecdsap256"]).output
-    let fields = output.split(separator: "\n").first { $0.hasPrefix("+F4:") }?.split(separator: ":")
-    guard let rate = fields?.last.flatMap({ Double($0) }) else {
-      throw LabError("openssl speed gave no figure: \(output)")
-    }
-    return rate
   }
 }

@@ -11,11 +11,12 @@ import PinwatchSupport
 @main
 struct Bench {
   private enum Part: String, CaseIterable {
-    case host, offline, fleet, variations, projects, audit, attest, leaks
+    case host, offline, fleet, variations, projects, audit, attest, server, soak, leaks
   }
 
   private let binary: String
   private let fleet: Fleet
+  private var serverBinary: String { Paths.join(Paths.folder(of: binary), "pinwatch-server") }
   private var workspace: Workspace { fleet.workspace }
   private var resolve: [String] { ["--resolve", "*:\(fleet.port):127.0.0.1"] }
 
@@ -35,7 +36,8 @@ struct Bench {
       _ = fflush(nil)
       _exit(0)
     }
-    let names = words.count > 1 ? Array(words.dropFirst()) : Part.allCases.filter { $0 != .leaks }.map(\.rawValue)
+    let usualParts = Part.allCases.filter { $0 != .soak && $0 != .leaks }
+    let names = words.count > 1 ? Array(words.dropFirst()) : usualParts.map(\.rawValue)
     let parts = names.compactMap(Part.init)
     guard let binary = words.first.flatMap(Paths.resolved), parts.count == names.count else {
       throw LabError(
@@ -55,6 +57,8 @@ struct Bench {
     case .projects: try timeProjects()
     case .audit: try timeAudit()
     case .attest: print(try AssertionRate(workspace: workspace).measure())
+    case .server: try ServerBench(binary: serverBinary).measure()
+    case .soak: try ServerBench(binary: serverBinary).soak()
     case .leaks: try lookForLeaks()
     }
   }

@@ -19,6 +19,14 @@ struct Comparison {
     ownFigures.append(own)
     otherFigures.append(other)
   }
+
+  /// A row of the table, in whole units.
+  func row(_ work: String, beside peer: String, unit: String) -> String {
+    let cells = [
+      work, "\(own.text(places: 0)) \(unit)", peer, "\(other.text(places: 0)) \(unit)", ratio.text(places: 2),
+    ]
+    return "| \(cells.joined(separator: " | ")) |"
+  }
 }
 
 extension [Double] {
