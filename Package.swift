@@ -132,7 +132,8 @@ let development: [Target] = [
     dependencies: [
       "PinwatchAttest", "PinwatchAudit", "PinwatchCT", "PinwatchConfig", "PinwatchCore", "PinwatchEvidence",
       "PinwatchFormats",
-      "PinwatchKit", "PinwatchLab", "PinwatchModel", "PinwatchNet", "PinwatchPKI", "PinwatchRules", "PinwatchSupport",
+      "PinwatchKit", "PinwatchLab", "PinwatchModel", "PinwatchNet", "PinwatchPKI", "PinwatchRules", "PinwatchService",
+      "PinwatchSupport",
     ], path: "Development/PinwatchFuzz"),
 ]
 

@@ -42,6 +42,9 @@ package struct FuzzTarget {
     "update": update,
     "update-payload": updatePayload,
     "failure-report": failureReport,
+    "dpop": dpop,
+    "original-url": originalURL,
+    "server-policy": serverPolicy,
   ]
 
   package static let names: [String] = makers.keys.sorted()
