@@ -1,4 +1,3 @@
-import PinwatchHTTP
 import PinwatchPKI
 import PinwatchSupport
 
@@ -27,19 +26,14 @@ package struct ForwardAuthParsers {
     guard let jwt = SignedJWT(text), let token = AppToken(claims: jwt.claims) else {
       throw Refusal.malformed("its token cannot be read")
     }
-    _ = try DPoPProof(proof, for: original(url), token: token, tokenDigest: sha256(Array(text.utf8)), at: time)
+    let original = try OriginalRequest(method: "GET", url: url, from: .nginx)
+    _ = try DPoPProof(proof, for: original, token: token, tokenDigest: sha256(Array(text.utf8)), at: time)
   }
 
   /// Whether a GET of the URL is refused if it has no token. Throws if the URL cannot be read.
   package func refusesStranger(at url: String) throws -> Bool {
-    let original = try Self.original(url)
+    let original = try OriginalRequest(method: "GET", url: url, from: .nginx)
     let ruling = policy.rule(on: Visitor(), method: original.method, target: original.target)
     return ruling.isEnforced && ruling.refusal != nil
-  }
-
-  private static func original(_ url: String) throws -> OriginalRequest {
-    let headers = [ServerRequest.Header("x-original-method", "GET"), ServerRequest.Header("x-original-url", url)]
-    let request = ServerRequest(method: "GET", target: "/v1/auth", headers: headers, peer: nil)
-    return try OriginalRequest(askedAboutIn: request, by: .nginx)
   }
 }

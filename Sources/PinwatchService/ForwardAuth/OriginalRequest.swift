@@ -26,17 +26,29 @@ struct OriginalRequest {
     }
     switch proxy {
     case .nginx:
-      method = try require("x-original-method")
-      (origin, target) = Self.split(try require("x-original-url"))
+      try self.init(method: require("x-original-method"), url: require("x-original-url"), from: proxy)
     case .traefik:
-      method = try require("x-forwarded-method")
-      origin = try "\(require("x-forwarded-proto"))://\(require("x-forwarded-host"))"
-      target = try require("x-forwarded-uri")
+      let method = try require("x-forwarded-method")
+      let origin = try "\(require("x-forwarded-proto"))://\(require("x-forwarded-host"))"
+      let target = try require("x-forwarded-uri")
+      try self.init(method: method, origin: origin, target: target, from: proxy)
     case .envoy:
-      method = request.method
-      origin = try "\(request.header("x-forwarded-proto") ?? "https")://\(require("host"))"
-      target = String(decoding: request.target.utf8.dropFirst("/v1/auth".count), as: UTF8.self)
+      let method = request.method
+      let origin = try "\(request.header("x-forwarded-proto") ?? "https")://\(require("host"))"
+      let target = String(decoding: request.target.utf8.dropFirst("/v1/auth".count), as: UTF8.self)
+      try self.init(method: method, origin: origin, target: target, from: proxy)
     }
+  }
+
+  init(method: String, url: String, from proxy: Proxy) throws {
+    let (origin, target) = Self.split(url)
+    try self.init(method: method, origin: origin, target: target, from: proxy)
+  }
+
+  private init(method: String, origin: String, target: String, from proxy: Proxy) throws {
+    self.method = method
+    self.origin = origin
+    self.target = target
     // With a '?' in its host, a client could make the URL seem to end before its path.
     guard target.utf8.first == UInt8(ascii: "/"), !origin.utf8.contains(where: "?#@\\".utf8.contains),
       Self.split(origin).target.isEmpty
