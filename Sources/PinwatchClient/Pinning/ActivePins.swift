@@ -39,10 +39,7 @@ struct ActivePins: Sendable {
 extension Pin {
   /// Cuts the key out of the certificate as it was encoded, which works for every type and size of key.
   fileprivate init(certificate der: [UInt8], using cryptography: some Cryptography) throws(Malformed) {
-    let versionTag: UInt8 = 0xa0
-    let fields = try DER(der[...]).children(atLeast: 1)[0].children().drop { $0.tag == versionTag }
-    // The serial number, the signature's algorithm, the issuer, the validity and the subject come first.
-    guard let key = fields.dropFirst(5).first else { throw Malformed() }
+    let key = try TBSCertificate(DER(der[...]).children(atLeast: 1)[0]).subjectPublicKeyInfo
     self.init(subjectPublicKeyInfo: Array(key.encoded), using: cryptography)
   }
 }

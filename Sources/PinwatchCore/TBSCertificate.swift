@@ -1,21 +1,19 @@
-import PinwatchCore
-
 /// The fields of the signed part of a certificate, still encoded (RFC 5280, section 4.1).
-struct TBSCertificate {
-  static let versionTag: UInt8 = 0xa0
-  static let extensionsTag: UInt8 = 0xa3
+package struct TBSCertificate {
+  package static let versionTag: UInt8 = 0xa0
+  package static let extensionsTag: UInt8 = 0xa3
 
   /// Version 1 leaves the version out.
-  let isVersion1: Bool
-  let serialNumber: DER
-  let issuer: DER
-  let validity: DER
-  let subject: DER
-  let subjectPublicKeyInfo: DER
+  package let isVersion1: Bool
+  package let serialNumber: DER
+  package let issuer: DER
+  package let validity: DER
+  package let subject: DER
+  package let subjectPublicKeyInfo: DER
   /// The tagged element whose content is the sequence of extensions.
-  let taggedExtensions: DER?
+  package let taggedExtensions: DER?
 
-  init(_ element: DER) throws(Malformed) {
+  package init(_ element: DER) throws(Malformed) {
     var fields = try element.children(atLeast: 6)
     isVersion1 = fields[0].tag != Self.versionTag
     if !isVersion1 { fields.removeFirst() }
