@@ -13,6 +13,13 @@ package struct P256Point: Hashable, Sendable {
     package let kty: String
     package let x: String
     package let y: String
+
+    package init(crv: String, kty: String, x: String, y: String) {
+      self.crv = crv
+      self.kty = kty
+      self.x = x
+      self.y = y
+    }
   }
 
   /// All of a SubjectPublicKeyInfo but the point: the algorithm, the curve and the start of a bit string.

@@ -36,10 +36,9 @@ struct SignedJWT {
 extension P256Point {
   /// Nil also for a key that comes with its private half.
   init?(jwk: DocumentValue) {
-    guard jwk["kty"]?.string == "EC", jwk["crv"]?.string == "P-256", jwk["d"] == nil,
-      let x = jwk["x"]?.string.flatMap(Data.init(base64URL:)), let y = jwk["y"]?.string.flatMap(Data.init(base64URL:)),
-      x.count == 32
+    guard let crv = jwk["crv"]?.string, let kty = jwk["kty"]?.string, let x = jwk["x"]?.string,
+      let y = jwk["y"]?.string, jwk["d"] == nil
     else { return nil }
-    self.init(uncompressed: [4] + x + y)
+    self.init(JWK(crv: crv, kty: kty, x: x, y: y))
   }
 }
