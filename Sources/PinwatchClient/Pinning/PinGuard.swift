@@ -37,14 +37,7 @@ final class PinGuard: ConnectionJudge {
     self.device = device
   }
 
-  var activePins: ActivePins {
-    guard let update = updater?.current else {
-      return ActivePins(policy: builtIn, status: Pinning.Status(mode: strictestMode, serial: nil, expiry: nil))
-    }
-    let mode = Pinning.Mode(update.mode(at: device.clock.now)).weakened(to: strictestMode)
-    let status = Pinning.Status(mode: mode, serial: update.serial, expiry: update.expiry)
-    return ActivePins(policy: update.policy, status: status)
-  }
+  var status: Pinning.Status { status(under: updater?.current) }
 
   func allowsConnection(to host: String, port: Int, evaluate: () -> EvaluatedChain) -> Bool {
     let endpoint = Endpoint(host: HostName(connectingTo: host), port: port)
@@ -70,6 +63,12 @@ final class PinGuard: ConnectionJudge {
     reports?.startIfDue()
   }
 
+  private func status(under update: PinUpdate?) -> Pinning.Status {
+    guard let update else { return Pinning.Status(mode: strictestMode, serial: nil, expiry: nil) }
+    let mode = Pinning.Mode(update.mode(at: device.clock.now)).weakened(to: strictestMode)
+    return Pinning.Status(mode: mode, serial: update.serial, expiry: update.expiry)
+  }
+
   private func remember(_ failure: PinningFailure, at endpoint: Endpoint) {
     let now = device.clock.now
     refusals.withLock { refusals in
@@ -79,7 +78,8 @@ final class PinGuard: ConnectionJudge {
   }
 
   private func findFailure(at endpoint: Endpoint, evaluate: () -> EvaluatedChain) -> PinningFailure? {
-    let pins = activePins
+    let update = updater?.current
+    let pins = ActivePins(policy: update?.policy ?? builtIn, status: status(under: update))
     guard let domain = pins.domain(pinning: endpoint.host) else { return nil }
     let chain = evaluate()
     let failure = pins.findFailure(

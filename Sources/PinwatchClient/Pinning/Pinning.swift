@@ -41,7 +41,7 @@ public final class Pinning: NSObject, URLSessionDelegate, Sendable {
     self.device = device
   }
 
-  public var status: Status { pinGuard.activePins.status }
+  public var status: Status { pinGuard.status }
 
   /// Sends a request over a pinned connection. If the pins refuse it, an update is looked for, and if that changes
   /// them the request is tried again. It throws `PinningFailure` if it is still refused.
